@@ -1,0 +1,3 @@
+//! The `juc` command.
+
+fn main() {}

@@ -1,0 +1,4 @@
+//! The checker.
+pub mod properties;
+pub mod scenario;
+mod worded;

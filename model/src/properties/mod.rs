@@ -1,0 +1,3 @@
+//! Properties.
+mod built_in;
+pub use built_in::BuiltIn;

@@ -1,0 +1,3 @@
+/// A mistake in a scenario.
+#[derive(Debug)]
+pub struct ScenarioError;

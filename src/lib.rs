@@ -1,0 +1,38 @@
+//! Java's executor framework in Rust.
+//!
+//! [`ThreadPoolExecutor`] is a step-for-step port of the JDK's class. It is generic over a
+//! [`Runtime`](runtime::Runtime), so the code that runs on real threads here is the code that the
+//! `juc-model` crate searches exhaustively.
+//!
+//! ```
+//! use juc::ThreadPoolExecutor;
+//! use std::sync::mpsc;
+//!
+//! let pool = ThreadPoolExecutor::builder().core_pool_size(2).build()?;
+//! let (sender, squares) = mpsc::channel();
+//! for n in 1..=3 {
+//!     let sender = sender.clone();
+//!     pool.execute(move || sender.send(n * n).unwrap())?;
+//! }
+//! pool.shutdown();
+//! pool.await_termination()?;
+//! assert_eq!(squares.try_iter().sum::<i32>(), 14);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod limit;
+pub mod pool;
+pub mod queue;
+pub mod runtime;
+mod semantics;
+pub mod sync;
+mod task;
+pub mod thread;
+
+pub use limit::Limit;
+pub use pool::{
+    Admission, Builder, ConfigError, PoolHandle, Rejected, RejectionPolicy, RunState,
+    ThreadPoolExecutor,
+};
+pub use semantics::{Repair, Semantics};
+pub use task::{Task, Ticket};

@@ -1,0 +1,195 @@
+use super::hooks::{Hooks, PanicPayload};
+use super::settings::{stored_sizes, stored_time};
+use super::{
+    ConfigError, Ctl, Decision, NamedThreads, OnDrop, PoolHandle, Reason, Rejected,
+    RejectionHandler, RejectionPolicy, RunState, Shared, ThreadFactory, ThreadPoolExecutor,
+};
+use crate::queue::{BlockingQueue, LinkedBlockingQueue};
+use crate::runtime::{Atomic, Counter, Lock, Mutex, Os, Runtime};
+use crate::sync::Condition;
+use crate::{Limit, Semantics, Task, Ticket};
+use std::num::NonZero;
+use std::sync::Arc;
+use std::time::Duration;
+
+const DEFAULT_CAPACITY: usize = 1024;
+
+/// Describes a [`ThreadPoolExecutor`].
+///
+/// | setting | default |
+/// | --- | --- |
+/// | core size | the number of processors, or the maximum size if that is lower |
+/// | maximum size | the core size, and at least 1 |
+/// | queue | first in, first out, for 1,024 tasks |
+/// | keep-alive time | 60 s, and core workers do not time out |
+/// | rejection | [`RejectionPolicy::Abort`] |
+/// | thread names | `pool-N-thread-M` |
+/// | semantics | [`Semantics::Juc`] |
+///
+/// Hooks may call back into the pool.
+#[must_use]
+pub struct Builder<R: Runtime = Os> {
+    core: Option<usize>,
+    maximum: Option<Limit>,
+    keep_alive: Duration,
+    core_times_out: bool,
+    queue: Option<Box<dyn BlockingQueue<R>>>,
+    factory: Option<Box<dyn ThreadFactory>>,
+    handler: Box<dyn RejectionHandler<R>>,
+    hooks: Hooks<R>,
+    semantics: Semantics,
+}
+
+impl<R: Runtime> Default for Builder<R> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<R: Runtime> Builder<R> {
+    /// The defaults, on any runtime. For real threads, [`ThreadPoolExecutor::builder`] is shorter.
+    pub fn new() -> Self {
+        Self {
+            core: None,
+            maximum: None,
+            keep_alive: Duration::from_secs(60),
+            core_times_out: false,
+            queue: None,
+            factory: None,
+            handler: Box::new(RejectionPolicy::Abort),
+            hooks: Hooks::default(),
+            semantics: Semantics::default(),
+        }
+    }
+
+    /// How many workers to start before any task is queued, and to keep when idle.
+    pub fn core_pool_size(self, size: usize) -> Self {
+        Self { core: Some(size), ..self }
+    }
+
+    /// How many workers there may be. Those above the core size start only when the queue is full.
+    pub fn maximum_pool_size(self, size: impl Into<Limit>) -> Self {
+        Self { maximum: Some(size.into()), ..self }
+    }
+
+    /// How long a worker waits for a task before it leaves, while the pool is above core size.
+    pub fn keep_alive_time(self, time: Duration) -> Self {
+        Self { keep_alive: time, ..self }
+    }
+
+    /// Whether workers within the core size time out too.
+    pub fn allow_core_thread_time_out(self, allow: bool) -> Self {
+        Self { core_times_out: allow, ..self }
+    }
+
+    /// Where tasks wait for a worker.
+    pub fn queue(self, queue: impl BlockingQueue<R>) -> Self {
+        Self { queue: Some(Box::new(queue)), ..self }
+    }
+
+    /// What describes the workers' threads. [`NamedThreads`] gives them a prefix of your own.
+    pub fn thread_factory(self, factory: impl ThreadFactory) -> Self {
+        Self { factory: Some(Box::new(factory)), ..self }
+    }
+
+    /// What becomes of a task that the pool cannot take: a [`RejectionPolicy`], or your own type.
+    pub fn rejection_handler(self, handler: impl RejectionHandler<R>) -> Self {
+        Self { handler: Box::new(handler), ..self }
+    }
+
+    /// [`rejection_handler`](Self::rejection_handler), from a closure.
+    ///
+    /// ```
+    /// use juc::{ThreadPoolExecutor, pool::Decision};
+    ///
+    /// let pool = ThreadPoolExecutor::builder()
+    ///     .on_rejection(|task, reason, pool| {
+    ///         eprintln!("{reason}, with {} tasks queued", pool.queue().len());
+    ///         Decision::Refuse(task, reason.clone())
+    ///     })
+    ///     .build()?;
+    /// # Ok::<(), juc::ConfigError>(())
+    /// ```
+    pub fn on_rejection(
+        self,
+        handler: impl Fn(Task<R>, &Reason, &PoolHandle<R>) -> Decision<R> + Send + Sync + 'static,
+    ) -> Self {
+        self.rejection_handler(handler)
+    }
+
+    /// Runs on a worker before each task. If it panics, the task is dropped and the worker ends.
+    pub fn before_execute(
+        mut self,
+        hook: impl Fn(&PoolHandle<R>, Ticket<R>) + Send + Sync + 'static,
+    ) -> Self {
+        self.hooks.before_execute = Box::new(hook);
+        self
+    }
+
+    /// Runs on a worker after each task, with the task's panic if it had one.
+    pub fn after_execute(
+        mut self,
+        hook: impl Fn(&PoolHandle<R>, Ticket<R>, Option<&PanicPayload>) + Send + Sync + 'static,
+    ) -> Self {
+        self.hooks.after_execute = Box::new(hook);
+        self
+    }
+
+    /// Runs once, in [`RunState::Tidying`], on whichever thread finds the pool finished.
+    pub fn terminated(mut self, hook: impl Fn(&PoolHandle<R>) + Send + Sync + 'static) -> Self {
+        self.hooks.terminated = Box::new(hook);
+        self
+    }
+
+    /// Receives each queued task that the pool gives up because it has no worker and cannot start
+    /// one. By default the cause is printed and the task is dropped.
+    pub fn abandoned(mut self, hook: impl Fn(Rejected<R>) + Send + Sync + 'static) -> Self {
+        self.hooks.abandoned = Box::new(hook);
+        self
+    }
+
+    /// Whether to keep the JDK's defects.
+    pub fn semantics(self, semantics: Semantics) -> Self {
+        Self { semantics, ..self }
+    }
+
+    /// Makes the pool. It has no threads until it gets a task.
+    ///
+    /// # Errors
+    /// The settings contradict each other, or a size is out of range.
+    pub fn build(self) -> Result<ThreadPoolExecutor<R>, ConfigError> {
+        let core = self.core.unwrap_or_else(|| {
+            let processors = std::thread::available_parallelism().map_or(1, NonZero::get);
+            match self.maximum {
+                Some(Limit::AtMost(maximum)) => processors.min(maximum),
+                _ => processors,
+            }
+        });
+        let maximum = self.maximum.unwrap_or(Limit::AtMost(core.max(1)));
+        let (core, maximum) = stored_sizes(core, maximum, self.semantics)?;
+        if self.core_times_out && self.keep_alive.is_zero() {
+            return Err(ConfigError::ZeroKeepAlive);
+        }
+        let default_queue = || Box::new(LinkedBlockingQueue::new(DEFAULT_CAPACITY)) as _;
+        let shared = Shared {
+            ctl: Atomic::new("ctl", Ctl::new(RunState::Running, 0)),
+            queue: self.queue.unwrap_or_else(default_queue),
+            main_lock: Lock::new("main_lock"),
+            workers: Mutex::new("workers", Vec::new()),
+            termination: Mutex::new("termination", Condition::default()),
+            largest_pool_size: Counter::new("largest_pool_size"),
+            completed_task_count: Counter::new("completed_task_count"),
+            core_pool_size: Atomic::new("core_pool_size", core),
+            maximum_pool_size: Atomic::new("maximum_pool_size", maximum),
+            keep_alive_nanos: Atomic::new("keep_alive_nanos", stored_time(self.keep_alive)),
+            allow_core_thread_time_out: Atomic::new("core_times_out", self.core_times_out),
+            factory: self.factory.unwrap_or_else(|| Box::new(NamedThreads::default())),
+            handler: self.handler,
+            hooks: self.hooks,
+            semantics: self.semantics,
+            identity: R::identity(),
+        };
+        let handle = PoolHandle { shared: Arc::new(shared) };
+        Ok(ThreadPoolExecutor { handle, on_drop: OnDrop::Close })
+    }
+}

@@ -1,0 +1,97 @@
+//! What becomes of a task that the pool cannot take.
+
+use super::{PoolHandle, Reason};
+use crate::runtime::{Os, Runtime};
+use crate::{Limit, Repair, Task};
+
+/// Java's `RejectedExecutionHandler`. It runs on the thread that called `execute`.
+///
+/// [`Builder::on_rejection`](super::Builder::on_rejection) makes one from a closure.
+pub trait RejectionHandler<R: Runtime = Os>: Send + Sync + 'static {
+    /// Decides what becomes of `task`.
+    fn rejected_execution(
+        &self,
+        task: Task<R>,
+        reason: &Reason,
+        pool: &PoolHandle<R>,
+    ) -> Decision<R>;
+}
+
+impl<R: Runtime, F> RejectionHandler<R> for F
+where
+    F: Fn(Task<R>, &Reason, &PoolHandle<R>) -> Decision<R> + Send + Sync + 'static,
+{
+    fn rejected_execution(
+        &self,
+        task: Task<R>,
+        reason: &Reason,
+        pool: &PoolHandle<R>,
+    ) -> Decision<R> {
+        self(task, reason, pool)
+    }
+}
+
+/// A [`RejectionHandler`]'s answer, which tells `execute` what to return.
+#[derive(Debug, Hash)]
+pub enum Decision<R: Runtime = Os> {
+    /// Give the task back to the caller, in an error with this reason.
+    Refuse(Task<R>, Reason),
+    /// Hand the task in again. If it is rejected again, so is the handler called again.
+    Retry(Task<R>),
+    /// The handler has run the task.
+    RanOnCaller,
+    /// The handler has dropped the task.
+    Discarded,
+    /// The handler has passed the task on.
+    Handled,
+}
+
+/// The JDK's four handlers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum RejectionPolicy {
+    /// The task comes back in an error.
+    #[default]
+    Abort,
+    /// The caller runs the task, which slows it down. After shutdown, as `Abort`.
+    CallerRuns,
+    /// The task is dropped.
+    Discard,
+    /// The head of the queue is dropped and the task is handed in again. After shutdown, or with
+    /// a queue that holds nothing, as `Abort`.
+    DiscardOldest,
+}
+
+impl<R: Runtime> RejectionHandler<R> for RejectionPolicy {
+    fn rejected_execution(
+        &self,
+        task: Task<R>,
+        reason: &Reason,
+        pool: &PoolHandle<R>,
+    ) -> Decision<R> {
+        let semantics = pool.semantics();
+        match self {
+            Self::Abort => Decision::Refuse(task, reason.clone()),
+            Self::Discard => Decision::Discarded,
+            Self::CallerRuns | Self::DiscardOldest if pool.is_shutdown() => {
+                if semantics.repairs(Repair::SilentDropAfterShutdown) {
+                    return Decision::Refuse(task, Reason::ShutDown);
+                }
+                Decision::Discarded
+            }
+            Self::CallerRuns => {
+                task.run();
+                Decision::RanOnCaller
+            }
+            Self::DiscardOldest => {
+                // A queue with room for a task is empty only because workers have just caught up.
+                if pool.queue().poll().is_none()
+                    && semantics.repairs(Repair::DiscardOldestRecurses)
+                    && pool.queue().capacity() == Limit::AtMost(0)
+                {
+                    return Decision::Refuse(task, reason.clone());
+                }
+                Decision::Retry(task)
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! A worker's life: run tasks, fetch the next, leave.
+
+use super::add_worker::Bound;
+use super::hooks::{PanicPayload, catch, dismiss};
+use super::worker::Worker;
+use super::{Ctl, PoolHandle, Reason, RunState};
+use crate::runtime::{Atomic, Counter, Lock, Runtime};
+use crate::sync::{Timeout, WaitError};
+use crate::{Repair, Task};
+use std::ops::ControlFlow::{Break, Continue};
+use std::time::Duration;
+
+/// How a worker's loop ended: Java's `completedAbruptly`.
+#[derive(Clone, Copy, PartialEq, Hash)]
+enum Exit {
+    /// `get_task` retired the worker and gave its slot back.
+    Retired,
+    /// A task or a hook panicked, and the worker still holds its slot.
+    Abrupt,
+}
+
+/// How `get_task`'s last wait ended: Java's `timedOut`.
+#[derive(Clone, Copy, PartialEq, Hash)]
+enum LastWait {
+    TimedOut,
+    NotTimedOut,
+}
+
+/// What `get_task` makes of ctl and the settings.
+#[derive(Hash)]
+enum Plan {
+    /// The pool is stopping, or is shut down with nothing queued.
+    Leave,
+    /// The worker is surplus, provided that ctl still holds this.
+    Retire(Ctl),
+    WaitForKeepAlive,
+    WaitUntimed,
+}
+
+impl<R: Runtime> PoolHandle<R> {
+    /// The body of a worker's thread.
+    pub(super) fn serve(&self, worker: Worker<R>, first_task: Option<Task<R>>) {
+        R::repeat("", (worker, first_task), |(worker, first_task)| {
+            match self.run_worker(&worker, first_task) {
+                Some(successor) => Continue((successor, None)),
+                None => Break(()),
+            }
+        });
+    }
+
+    /// Returns the worker as which this thread must carry on, if any.
+    fn run_worker(&self, worker: &Worker<R>, first_task: Option<Task<R>>) -> Option<Worker<R>> {
+        let pool = &*self.shared;
+        let thread = worker.thread();
+        let exit = R::scope("run_worker", first_task, |first_task| {
+            worker.unlock();
+            R::repeat("", first_task, |first_task| {
+                let task = match catch(|| first_task.or_else(|| self.get_task())) {
+                    Ok(Some(task)) => task,
+                    Ok(None) => return Break(Exit::Retired),
+                    Err(panic) => return Break(Exit::after(panic)),
+                };
+                worker.lock();
+                // Leaves the flag set exactly if the pool is stopping. The second look at ctl is
+                // for a `shutdown_now` whose interrupt this has just cleared.
+                R::scope("", (), |()| {
+                    if (self.is_stopped() || (thread.clear_interrupt() && self.is_stopped()))
+                        && !thread.is_interrupted()
+                    {
+                        thread.interrupt();
+                    }
+                });
+                let exit = R::scope("", task, |task| {
+                    let ticket = task.ticket();
+                    let after = |panic: Option<&PanicPayload>| {
+                        catch(|| (pool.hooks.after_execute)(self, ticket, panic))
+                    };
+                    if let Err(panic) = catch(|| (pool.hooks.before_execute)(self, ticket)) {
+                        catch(|| drop(task)).unwrap_or_else(dismiss);
+                        return Some(Exit::after(panic));
+                    }
+                    let panic = match catch(|| task.run()).map(|()| after(None)) {
+                        Ok(Ok(())) => return None,
+                        Ok(Err(panic)) if pool.semantics.repairs(Repair::AfterExecuteTwice) => {
+                            return Some(Exit::after(panic));
+                        }
+                        Ok(Err(panic)) | Err(panic) => panic,
+                    };
+                    after(Some(&*panic)).unwrap_or_else(dismiss);
+                    Some(Exit::after(panic))
+                });
+                worker.completed_tasks().add(1);
+                worker.unlock();
+                exit.map_or(Continue(None), Break)
+            })
+        });
+        self.process_worker_exit(worker, exit)
+    }
+
+    fn get_task(&self) -> Option<Task<R>> {
+        let pool = &*self.shared;
+        R::repeat("get_task", LastWait::NotTimedOut, |last_wait| {
+            let plan = R::scope("", (), |()| {
+                let c = pool.ctl.get();
+                if c.is_at_least(RunState::Shutdown)
+                    && (c.is_at_least(RunState::Stop) || pool.queue.is_empty())
+                {
+                    return Plan::Leave;
+                }
+                let wc = c.worker_count();
+                let timed = pool.allow_core_thread_time_out.get() || wc > pool.core_pool_size.get();
+                if (wc > pool.maximum_pool_size.get() || (timed && last_wait == LastWait::TimedOut))
+                    && (wc > 1 || pool.queue.is_empty())
+                {
+                    return Plan::Retire(c);
+                }
+                if timed { Plan::WaitForKeepAlive } else { Plan::WaitUntimed }
+            });
+            let timeout = match plan {
+                Plan::Leave => {
+                    self.decrement_worker_count();
+                    return Break(None);
+                }
+                Plan::Retire(c) if pool.ctl.compare_and_set(c, c.decremented()) => {
+                    return Break(None);
+                }
+                Plan::Retire(_) => return Continue(last_wait),
+                Plan::WaitForKeepAlive => Duration::from_nanos(pool.keep_alive_nanos.get()).into(),
+                Plan::WaitUntimed => Timeout::Never,
+            };
+            match pool.queue.take(timeout) {
+                Ok(task) => Break(Some(task)),
+                Err(WaitError::TimedOut) => Continue(LastWait::TimedOut),
+                Err(WaitError::Interrupted) => Continue(LastWait::NotTimedOut),
+            }
+        })
+    }
+
+    /// Returns the worker as which this thread must carry on, if any.
+    fn process_worker_exit(&self, worker: &Worker<R>, exit: Exit) -> Option<Worker<R>> {
+        let pool = &*self.shared;
+        R::scope("process_worker_exit", (), |()| {
+            if exit == Exit::Abrupt {
+                self.decrement_worker_count();
+            }
+
+            {
+                let _main_lock = pool.main_lock.lock();
+                pool.completed_task_count.add_from(worker.completed_tasks());
+                self.remove_worker(worker);
+            }
+
+            self.try_terminate();
+
+            let replacement = R::scope("", (), |()| {
+                let c = pool.ctl.get();
+                if c.is_at_least(RunState::Stop) {
+                    return None;
+                }
+                if exit == Exit::Retired {
+                    let core_times_out = pool.allow_core_thread_time_out.get();
+                    let mut min = if core_times_out { 0 } else { pool.core_pool_size.get() };
+                    if min == 0 && !pool.queue.is_empty() {
+                        if pool.semantics.repairs(Repair::RetireStrandsTask) {
+                            return self.short_handed(c);
+                        }
+                        min = 1;
+                    }
+                    if c.worker_count() >= min {
+                        return None;
+                    }
+                }
+                Some(Bound::Maximum)
+            })?;
+            match self.add_worker((), replacement).err()?.reason {
+                Reason::NoThread(_) if pool.semantics.repairs(Repair::SpawnFailure) => {
+                    self.carry_on()
+                }
+                _ => None,
+            }
+        })
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.is_at_least(RunState::Stop)
+    }
+}
+
+impl Exit {
+    fn after(panic: Box<PanicPayload>) -> Self {
+        dismiss(panic);
+        Self::Abrupt
+    }
+}

@@ -1,0 +1,100 @@
+//! The seam between the executors and whatever schedules them.
+//!
+//! Everything that two threads share goes through a [`Runtime`]. [`Os`] is real threads and the
+//! real clock; the `juc-model` crate has the simulator. Users of a pool never need this module.
+//!
+//! # Rules for code above the seam
+//!
+//! A model checker takes two threads to be in the same state when they have observed the same
+//! things, and it knows a value only by its [`Hash`]. So:
+//!
+//! 1. Share mutable state only through the types of this module.
+//! 2. Derive `Hash`, so that it covers every field. A value that holds a closure hashes as an
+//!    [`identity`](Runtime::identity) that was made after the closure.
+//! 3. Let nothing depend on which thread drops the last `Arc`: reference counts are not modelled.
+//!
+//! The `label` and `name` arguments appear in traces, and cost nothing on real threads.
+
+mod os;
+mod primitives;
+
+pub use os::Os;
+pub(crate) use os::Serial;
+pub use primitives::{Atomic, Counter, JoinHandle, Lock, Mutex, Parker, Word};
+
+use crate::thread::{Thread, ThreadSpec};
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::io;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+/// Threads, the objects that they share, and the clock.
+pub trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
+    /// A sequentially consistent word.
+    type Atomic<T: Word>: Atomic<T>;
+    /// A figure kept for monitoring.
+    type Counter: Counter;
+    /// A lock around data.
+    type Mutex<T: Hash + Send + 'static>: Mutex<T>;
+    /// A reentrant lock around code.
+    type Lock: Lock;
+    /// Where one thread sleeps.
+    type Parker: Parker;
+    /// A started thread.
+    type JoinHandle: JoinHandle;
+    /// A name that no other live value has.
+    type Identity: Copy + Debug + Eq + Hash + Send + Sync + 'static;
+
+    /// Makes an identity. In a model it also stands for all that this thread has observed, and so
+    /// for whatever a closure made before it has captured.
+    fn identity() -> Self::Identity;
+
+    /// Starts `body(input)` on a new thread, which [`with_current`](Self::with_current) will know
+    /// as `thread`. `body` cannot capture, so `input` is all that the thread starts out knowing.
+    ///
+    /// # Errors
+    /// No thread could be started. `input` comes back.
+    fn spawn<I: Hash + Send + 'static>(
+        spec: ThreadSpec,
+        thread: Thread<Self>,
+        input: I,
+        body: fn(I),
+    ) -> Result<Self::JoinHandle, (io::Error, I)>;
+
+    /// Lends the calling thread's handle.
+    fn with_current<T>(f: impl FnOnce(&Thread<Self>) -> T) -> T;
+
+    /// The time since an arbitrary origin. It never goes back.
+    fn now() -> Duration;
+
+    /// Any number below `count`, where every one of them is correct. A search tries them all.
+    fn choose(count: usize) -> usize {
+        count - 1
+    }
+
+    /// Calls `body(input)`, and lets a model forget all that it observed except its result.
+    ///
+    /// `body` is `Fn + Sync`, so the result is the only way out for what it learns.
+    #[inline(always)]
+    fn scope<I, O: Hash>(name: &'static str, input: I, body: impl Fn(I) -> O + Sync) -> O {
+        let _ = name;
+        body(input)
+    }
+
+    /// Loops until `body` breaks, and lets a model forget all but `state` between rounds.
+    #[inline(always)]
+    fn repeat<S: Hash, O: Hash>(
+        name: &'static str,
+        mut state: S,
+        body: impl Fn(S) -> ControlFlow<O, S> + Sync,
+    ) -> O {
+        let _ = name;
+        loop {
+            match body(state) {
+                ControlFlow::Continue(next) => state = next,
+                ControlFlow::Break(result) => return result,
+            }
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! Real threads and the real clock: the one place in the library that may use std's.
+#![allow(clippy::disallowed_types, clippy::disallowed_methods, clippy::disallowed_macros)]
+
+use super::{Atomic, Counter, JoinHandle, Lock, Mutex, Parker, Runtime, Word};
+use crate::thread::{Thread, ThreadSpec};
+use std::cell::{Cell, OnceCell};
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{self, Arc, Condvar, LazyLock, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::{io, ptr, thread};
+
+/// The operating system's threads and monotonic clock. Every executor's default runtime.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Os {}
+
+/// Threads take identities in blocks, so that making a task touches no shared cache line.
+const IDENTITY_BLOCK: u64 = 1 << 16;
+
+thread_local! {
+    static CURRENT: OnceCell<Thread> = const { OnceCell::new() };
+    static NEXT_IDENTITY: Cell<u64> = const { Cell::new(0) };
+}
+
+impl Runtime for Os {
+    type Atomic<T: Word> = OsAtomic<T>;
+    type Counter = OsAtomic<u64>;
+    type Mutex<T: Hash + Send + 'static> = OsMutex<T>;
+    type Lock = OsLock;
+    type Parker = OsParker;
+    type JoinHandle = OsJoinHandle;
+    type Identity = u64;
+
+    #[inline]
+    fn identity() -> u64 {
+        static BLOCKS: Serial = Serial::new();
+        let mut identity = NEXT_IDENTITY.get();
+        if identity.is_multiple_of(IDENTITY_BLOCK) {
+            identity = BLOCKS.next() * IDENTITY_BLOCK;
+        }
+        NEXT_IDENTITY.set(identity + 1);
+        identity
+    }
+
+    fn spawn<I: Hash + Send + 'static>(
+        spec: ThreadSpec,
+        thread: Thread,
+        input: I,
+        body: fn(I),
+    ) -> Result<OsJoinHandle, (io::Error, I)> {
+        let mut builder = thread::Builder::new();
+        if let Some(name) = spec.name {
+            if name.contains('\0') {
+                let cause = format!("the thread name {name:?} contains a NUL");
+                return Err((io::Error::new(io::ErrorKind::InvalidInput, cause), input));
+            }
+            builder = builder.name(name);
+        }
+        if let Some(bytes) = spec.stack_size {
+            builder = builder.stack_size(bytes);
+        }
+        // std drops the closure when it cannot start a thread, so the input travels beside it.
+        let ours = Arc::new(sync::Mutex::new(Some(input)));
+        let theirs = Arc::clone(&ours);
+        let claim = |parcel: Arc<sync::Mutex<Option<I>>>| {
+            lock(&parcel).take().expect("only a started thread or a failed start takes the input")
+        };
+        let started = builder.spawn(move || {
+            CURRENT.with(|current| {
+                current.get_or_init(|| thread);
+            });
+            body(claim(theirs));
+        });
+        started.map(OsJoinHandle).map_err(|error| (error, claim(ours)))
+    }
+
+    #[inline]
+    fn with_current<T>(f: impl FnOnce(&Thread) -> T) -> T {
+        // A pool kept in a thread-local can be dropped after `CURRENT` is gone.
+        if CURRENT.try_with(|_| ()).is_err() {
+            return f(&Thread::new());
+        }
+        CURRENT.with(|current| f(current.get_or_init(Thread::new)))
+    }
+
+    fn now() -> Duration {
+        static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+        ORIGIN.elapsed()
+    }
+}
+
+#[inline]
+fn lock<T>(mutex: &sync::Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Counts from 1, unseen by any checker. Only for names, which nothing may branch on.
+#[derive(Debug)]
+pub(crate) struct Serial(AtomicU64);
+
+impl Serial {
+    pub(crate) const fn new() -> Self {
+        Self(AtomicU64::new(1))
+    }
+
+    pub(crate) fn next(&self) -> u64 {
+        self.0.fetch_add(1, Relaxed)
+    }
+}
+
+pub struct OsAtomic<T>(AtomicU64, PhantomData<T>);
+
+impl<T: Word> Atomic<T> for OsAtomic<T> {
+    fn new(_: &'static str, value: T) -> Self {
+        Self(AtomicU64::new(value.to_bits()), PhantomData)
+    }
+
+    #[inline]
+    fn get(&self) -> T {
+        T::from_bits(self.0.load(SeqCst))
+    }
+
+    #[inline]
+    fn set(&self, value: T) {
+        self.0.store(value.to_bits(), SeqCst);
+    }
+
+    #[inline]
+    fn compare_and_set(&self, expected: T, new: T) -> bool {
+        // A failed exchange is only a read, and a plain read leaves the cache line shared.
+        self.0.load(SeqCst) == expected.to_bits()
+            && self.0.compare_exchange(expected.to_bits(), new.to_bits(), SeqCst, SeqCst).is_ok()
+    }
+
+    #[inline]
+    fn get_and_update(&self, change: impl Fn(T) -> T) -> T {
+        T::from_bits(self.0.update(SeqCst, SeqCst, |bits| change(T::from_bits(bits)).to_bits()))
+    }
+
+    fn spin_while(&self, value: T) {
+        while self.0.load(SeqCst) == value.to_bits() {
+            thread::yield_now();
+        }
+    }
+}
+
+impl Counter for OsAtomic<u64> {
+    fn new(label: &'static str) -> Self {
+        Atomic::new(label, 0)
+    }
+
+    fn get(&self) -> u64 {
+        Atomic::get(self)
+    }
+
+    #[inline]
+    fn add(&self, amount: u64) {
+        self.0.fetch_add(amount, SeqCst);
+    }
+
+    fn add_from(&self, other: &Self) {
+        self.add(Atomic::get(other));
+    }
+
+    fn raise_to(&self, floor: u64) {
+        self.0.fetch_max(floor, SeqCst);
+    }
+}
+
+pub struct OsMutex<T>(sync::Mutex<T>);
+
+impl<T: Send + 'static> Mutex<T> for OsMutex<T> {
+    type Guard<'a> = MutexGuard<'a, T>;
+
+    fn new(_: &'static str, data: T) -> Self {
+        Self(sync::Mutex::new(data))
+    }
+
+    #[inline]
+    fn lock(&self) -> MutexGuard<'_, T> {
+        lock(&self.0)
+    }
+}
+
+pub struct OsLock {
+    mutex: sync::Mutex<()>,
+    /// The address of one of the holder's thread-locals, or 0.
+    owner: AtomicUsize,
+}
+
+/// Only the outermost guard holds anything.
+pub struct OsLockGuard<'a>(Option<(&'a AtomicUsize, MutexGuard<'a, ()>)>);
+
+impl Lock for OsLock {
+    type Guard<'a> = OsLockGuard<'a>;
+
+    fn new(_: &'static str) -> Self {
+        Self { mutex: sync::Mutex::new(()), owner: AtomicUsize::new(0) }
+    }
+
+    fn lock(&self) -> OsLockGuard<'_> {
+        let me = NEXT_IDENTITY.with(|local| ptr::from_ref(local).addr());
+        if self.owner.load(SeqCst) == me {
+            return OsLockGuard(None);
+        }
+        let held = lock(&self.mutex);
+        self.owner.store(me, SeqCst);
+        OsLockGuard(Some((&self.owner, held)))
+    }
+}
+
+impl Drop for OsLockGuard<'_> {
+    fn drop(&mut self) {
+        if let Some((owner, _)) = &self.0 {
+            owner.store(0, SeqCst);
+        }
+    }
+}
+
+/// Not `std::thread::park`: tasks share that permit, and it may wake for no reason.
+pub struct OsParker {
+    permit: sync::Mutex<bool>,
+    given: Condvar,
+}
+
+impl Parker for OsParker {
+    fn new() -> Self {
+        Self { permit: sync::Mutex::new(false), given: Condvar::new() }
+    }
+
+    fn park(&self) {
+        let woken = self.given.wait_while(lock(&self.permit), |permit| !*permit);
+        *woken.unwrap_or_else(PoisonError::into_inner) = false;
+    }
+
+    fn park_timeout(&self, timeout: Duration) -> Duration {
+        let start = Instant::now();
+        let woken = self.given.wait_timeout_while(lock(&self.permit), timeout, |permit| !*permit);
+        *woken.unwrap_or_else(PoisonError::into_inner).0 = false;
+        timeout.saturating_sub(start.elapsed())
+    }
+
+    fn unpark(&self) {
+        *lock(&self.permit) = true;
+        self.given.notify_one();
+    }
+}
+
+pub struct OsJoinHandle(thread::JoinHandle<()>);
+
+impl JoinHandle for OsJoinHandle {
+    fn join(self) {
+        // The panic hook has reported a panic already.
+        drop(self.0.join());
+    }
+}
+
+/// Only a model looks at these hashes.
+macro_rules! hash_nothing {
+    ($($object:ident $(<$parameter:ident>)?),*) => {$(
+        impl$(<$parameter>)? Hash for $object$(<$parameter>)? {
+            fn hash<H: Hasher>(&self, _: &mut H) {}
+        }
+    )*};
+}
+hash_nothing!(OsAtomic<T>, OsMutex<T>, OsLock, OsParker, OsJoinHandle);

@@ -1,0 +1,91 @@
+use std::fmt;
+
+/// Whether a pool keeps the JDK's defects or repairs them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Semantics {
+    /// JDK 25 step for step, defects included. It can lose tasks and hang: use it to answer
+    /// questions about Java, not to run work.
+    Jdk,
+    /// The same steps, plus every [`Repair`].
+    #[default]
+    Juc,
+}
+
+impl Semantics {
+    /// Both semantics.
+    pub const ALL: [Self; 2] = [Self::Jdk, Self::Juc];
+
+    /// `jdk` or `juc`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Jdk => "jdk",
+            Self::Juc => "juc",
+        }
+    }
+
+    /// Every branch on the semantics goes through here, so each names the repair it belongs to.
+    #[inline]
+    pub(crate) fn repairs(self, _: Repair) -> bool {
+        self == Self::Juc
+    }
+}
+
+impl fmt::Display for Semantics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A defect of the JDK that [`Semantics::Juc`] mends. `SPEC.md` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Repair {
+    /// A worker that backs out at shutdown leaves another submitter's task with no worker.
+    BackoutStrandsTask,
+    /// A worker retires as a task is queued, which then waits though the pool is below core size.
+    RetireStrandsTask,
+    /// Two setters each pass their check, and together leave settings that contradict.
+    SettersCross,
+    /// Caller-runs and discard-oldest drop a task after shutdown and report success.
+    SilentDropAfterShutdown,
+    /// Discard-oldest retries without end on a queue that holds nothing.
+    DiscardOldestRecurses,
+    /// A thread that fails to start leaves tasks stuck, or fails a call whose task still runs.
+    SpawnFailure,
+    /// An after hook that panics is called a second time.
+    AfterExecuteTwice,
+    /// A size of 2^29 or more silently loses its high bits.
+    SizeMasked,
+    /// A terminated hook that panics takes with it the tasks that were on their way to a caller.
+    TerminatedHookLosesTasks,
+}
+
+impl Repair {
+    /// Every repair.
+    pub const ALL: &[Self] = &[
+        Self::BackoutStrandsTask,
+        Self::RetireStrandsTask,
+        Self::SettersCross,
+        Self::SilentDropAfterShutdown,
+        Self::DiscardOldestRecurses,
+        Self::SpawnFailure,
+        Self::AfterExecuteTwice,
+        Self::SizeMasked,
+        Self::TerminatedHookLosesTasks,
+    ];
+
+    /// The repair's name in `SPEC.md`.
+    pub const fn id(self) -> &'static str {
+        match self {
+            Self::BackoutStrandsTask => "backout-strands-task",
+            Self::RetireStrandsTask => "retire-strands-task",
+            Self::SettersCross => "setters-cross",
+            Self::SilentDropAfterShutdown => "silent-drop-after-shutdown",
+            Self::DiscardOldestRecurses => "discard-oldest-recurses",
+            Self::SpawnFailure => "spawn-failure",
+            Self::AfterExecuteTwice => "after-execute-twice",
+            Self::SizeMasked => "size-masked",
+            Self::TerminatedHookLosesTasks => "terminated-hook-loses-tasks",
+        }
+    }
+}
