@@ -1,0 +1,126 @@
+//! The first pass over a step: its `if`, its verb and its other words, with no name looked up.
+
+use super::cursor::Cursor;
+use super::document::Entry;
+use super::limits;
+use super::mistake::Parsed;
+use super::vocabulary::{self, Kind};
+use super::word::{Class, Word};
+
+const IF_USAGE: &str = "write `if CONDITION: STEP`";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verb {
+    Execute,
+    Remove,
+    Shutdown,
+    ShutdownNow,
+    AwaitTermination,
+    Prestart,
+    SetCore,
+    SetMax,
+    Resize,
+    SetKeepAlive,
+    SetCoreTimeout,
+    Sleep,
+    Work,
+    Wait,
+    Open,
+    Settle,
+    Panic,
+    Interrupt,
+    FailNextSpawn,
+    DeclineNextSpawn,
+    Expect,
+}
+
+/// Each verb's word, and what follows it.
+const VERBS: &[(&str, Verb, &str)] = &[
+    ("execute", Verb::Execute, " TASK [x100] [every 2ms]"),
+    ("remove", Verb::Remove, " TASK"),
+    ("shutdown", Verb::Shutdown, ""),
+    ("shutdown-now", Verb::ShutdownNow, ""),
+    ("await-termination", Verb::AwaitTermination, " [1s]"),
+    ("prestart", Verb::Prestart, " [all]"),
+    ("set-core", Verb::SetCore, " CORE"),
+    ("set-max", Verb::SetMax, " MAX"),
+    ("resize", Verb::Resize, " CORE MAX"),
+    ("set-keep-alive", Verb::SetKeepAlive, " 1s"),
+    ("set-core-timeout", Verb::SetCoreTimeout, " on|off"),
+    ("sleep", Verb::Sleep, " 20ms[..80ms]"),
+    ("work", Verb::Work, " 20ms[..80ms]"),
+    ("wait", Verb::Wait, " GATE"),
+    ("open", Verb::Open, " GATE"),
+    ("settle", Verb::Settle, ""),
+    ("panic", Verb::Panic, ""),
+    ("interrupt", Verb::Interrupt, " THREAD|self"),
+    ("fail-next-spawn", Verb::FailNextSpawn, ""),
+    ("decline-next-spawn", Verb::DeclineNextSpawn, ""),
+    ("expect", Verb::Expect, " CONDITION"),
+];
+
+/// A thread, a task or a hook, and its steps.
+pub struct List<'a> {
+    pub name: Word<'a>,
+    pub steps: Vec<Outline<'a>>,
+}
+
+impl<'a> List<'a> {
+    pub fn read(entry: Entry<'a>) -> Parsed<Self> {
+        let (name, steps, most) = (entry.key, entry.strings()?, limits::STEPS_IN_LIST);
+        if steps.len() > most {
+            return Err(name.mistake(format!("{name} has more than the limit of {most} steps")));
+        }
+        Ok(Self { name, steps: steps.into_iter().map(Outline::read).collect::<Parsed<_>>()? })
+    }
+}
+
+pub struct Outline<'a> {
+    pub verb: Verb,
+    usage: (&'static str, &'static str),
+    words: Vec<Word<'a>>,
+    /// The verb's place in `words`: 0, or just after the colon of an `if`.
+    verb_at: usize,
+}
+
+impl<'a> Outline<'a> {
+    fn read(step: Word<'a>) -> Parsed<Self> {
+        let words = step.split();
+        let verb_at = match words.first() {
+            None => return Err(step.mistake("this step is empty")),
+            Some(first) if first.is("if") => after_guard(&words)?,
+            Some(_) => 0,
+        };
+        let verbs = VERBS.iter().map(|&(name, verb, arguments)| (name, (verb, (name, arguments))));
+        let (verb, usage) = vocabulary::choose(words[verb_at], Kind::Step, verbs)?;
+        Ok(Self { verb, usage, words, verb_at })
+    }
+
+    /// The words between `if` and its colon.
+    pub fn guard(&self) -> Option<Cursor<'_, 'a>> {
+        let colon = self.verb_at.checked_sub(1)?;
+        Some(Cursor::after(self.words[0], &self.words[1..colon]))
+    }
+
+    /// Reads the words after the verb with `read`, which must take them all.
+    pub fn arguments<T>(&self, read: impl FnOnce(&mut Cursor<'_, 'a>) -> Parsed<T>) -> Parsed<T> {
+        let mut cursor = Cursor::after(self.words[self.verb_at], &self.words[self.verb_at + 1..]);
+        let value = read(&mut cursor)?;
+        let (name, arguments) = self.usage;
+        cursor.finish().map_err(|extra| extra.help(format!("write `{name}{arguments}`")))?;
+        Ok(value)
+    }
+}
+
+/// Where the step starts in `if CONDITION: STEP`.
+fn after_guard(words: &[Word]) -> Parsed<usize> {
+    let Some(colon) = words.iter().position(|word| word.class() == Class::Colon) else {
+        return Err(words[0].mistake("this `if` has no `:`").help(IF_USAGE));
+    };
+    let verb = Cursor::after(words[colon], &words[colon + 1..]).expect("a step")?;
+    if verb.is("if") {
+        let mistake = verb.mistake("an `if` cannot hold another `if`");
+        return Err(mistake.help("join the conditions with `and`"));
+    }
+    Ok(colon + 1)
+}

@@ -1,0 +1,118 @@
+//! The `[pool]` table.
+
+use super::document::{self, Entry};
+use super::limits;
+use super::mistake::{Mistake, Parsed};
+use super::vocabulary::{self, Kind};
+use crate::scenario::{Policy, PoolSettings, QueueKind};
+use juc::{ConfigError, Limit, Semantics, ThreadPoolExecutor};
+use std::time::Duration;
+
+const KEYS: [&str; 8] =
+    ["kind", "core", "max", "queue", "capacity", "keep-alive", "core-timeout", "reject"];
+
+const DEFAULT_KEEP_ALIVE: Duration = Duration::from_secs(60);
+
+const POLICIES: [(&str, Policy); 4] = [
+    ("abort", Policy::Abort),
+    ("caller-runs", Policy::CallerRuns),
+    ("discard", Policy::Discard),
+    ("discard-oldest", Policy::DiscardOldest),
+];
+
+#[derive(Clone, Copy)]
+enum Queue {
+    Linked,
+    Array,
+    Handoff,
+}
+
+const QUEUES: [(&str, Queue); 3] =
+    [("linked", Queue::Linked), ("array", Queue::Array), ("handoff", Queue::Handoff)];
+
+pub fn settings(table: Entry, semantics: &[Semantics]) -> Parsed<PoolSettings> {
+    let [kind, core, max, queue, capacity, keep_alive, core_timeout, reject] =
+        document::fields(document::entries_of(Some(table))?, KEYS)?;
+    if let Some(kind) = kind {
+        vocabulary::choose(kind.string()?, Kind::Executor, [("plain", ())])?;
+    }
+    let core =
+        core.ok_or_else(|| table.key.mistake("[pool] needs `core`").help("add `core = 1`"))?;
+    let core_size = core.number()?;
+    let settings = PoolSettings {
+        core: core_size,
+        max: max.map_or(Ok(Limit::AtMost(core_size)), Entry::limit)?,
+        queue: queue_kind(table, queue, capacity)?,
+        keep_alive: keep_alive.map_or(Ok(DEFAULT_KEEP_ALIVE), Entry::duration)?,
+        core_timeout: core_timeout.map_or(Ok(false), Entry::switch)?,
+        reject: reject.map_or(Ok(Policy::Abort), |reject| {
+            vocabulary::choose(reject.string()?, Kind::Policy, POLICIES)
+        })?,
+    };
+    match semantics.iter().find_map(|&semantics| refusal(&settings, semantics)) {
+        Some(refusal) => Err(blame(refusal, core_size, core, max, keep_alive)),
+        None => Ok(settings),
+    }
+}
+
+fn queue_kind(table: Entry, queue: Option<Entry>, capacity: Option<Entry>) -> Parsed<QueueKind> {
+    let queue = queue.map_or(Ok(Queue::Linked), |queue| {
+        vocabulary::choose(queue.string()?, Kind::Queue, QUEUES)
+    })?;
+    let capacity = match (queue, capacity) {
+        (Queue::Handoff, None) => return Ok(QueueKind::Handoff),
+        (Queue::Handoff, Some(capacity)) => {
+            let message = "a handoff queue holds no tasks, so it takes no `capacity`";
+            return Err(capacity.key.mistake(message));
+        }
+        (_, None) => {
+            let help = "give the most tasks that may wait in the queue, such as `capacity = 8`";
+            return Err(table.key.mistake("[pool] needs `capacity`").help(help));
+        }
+        (_, Some(capacity)) => capacity,
+    };
+    let use_linked =
+        |message: &str| Err(capacity.mistake(message).help("use `queue = \"linked\"`"));
+    match (queue, capacity.limit()?) {
+        (_, Limit::AtMost(0)) => Err(capacity
+            .mistake("`capacity` must be at least 1")
+            .help("for a queue that holds nothing, use `queue = \"handoff\"`")),
+        (Queue::Array, Limit::Unbounded) => use_linked("an array queue cannot be unbounded"),
+        (Queue::Array, Limit::AtMost(slots)) if slots > limits::ARRAY_CAPACITY => {
+            use_linked(&format!("an array queue may hold at most {} tasks", limits::ARRAY_CAPACITY))
+        }
+        (Queue::Array, Limit::AtMost(slots)) => Ok(QueueKind::Array(slots)),
+        (_, limit) => Ok(QueueKind::Linked(limit)),
+    }
+}
+
+/// Asks the real builder, so that its rules are written once. The pool starts no thread.
+fn refusal(settings: &PoolSettings, semantics: Semantics) -> Option<ConfigError> {
+    ThreadPoolExecutor::builder()
+        .semantics(semantics)
+        .core_pool_size(settings.core)
+        .maximum_pool_size(settings.max)
+        .keep_alive_time(settings.keep_alive)
+        .allow_core_thread_time_out(settings.core_timeout)
+        .build()
+        .err()
+}
+
+fn blame(
+    refusal: ConfigError,
+    core_size: usize,
+    core: Entry,
+    max: Option<Entry>,
+    keep_alive: Option<Entry>,
+) -> Mistake {
+    let culprit = match refusal {
+        ConfigError::ZeroMaximum if max.is_none() => {
+            let message = "`core = 0` needs a `max`, which defaults to `core` and cannot be 0";
+            return core.mistake(message).help("add `max = 1`");
+        }
+        ConfigError::TooLarge(size) if size == core_size => Some(core),
+        ConfigError::ZeroKeepAlive => keep_alive,
+        _ => max,
+    };
+    culprit.unwrap_or(core).mistake(refusal.to_string())
+}

@@ -1,0 +1,103 @@
+//! The second pass over a step: its arguments, with every name looked up.
+
+use super::conditions::{Conditions, Site};
+use super::cursor::Cursor;
+use super::mistake::Parsed;
+use super::names::{self, Named};
+use super::outline::{List, Outline, Verb};
+use super::roster::{Owner, Roster};
+use super::submission::Request;
+use super::word::Word;
+use super::{scalars, vocabulary};
+use crate::scenario::{GateId, Step, Submission, Target};
+use indexmap::IndexSet;
+use juc::Limit;
+
+/// What steps refer to, and what reading them collects.
+pub struct StepReader<'a> {
+    pub roster: Roster<'a>,
+    pub threads: IndexSet<&'a str>,
+    pub gates: IndexSet<&'a str>,
+    pub conditions: Conditions,
+}
+
+impl<'a> StepReader<'a> {
+    /// Lists must be read in the order of the file, which is the order of instances.
+    pub fn steps(&mut self, owner: Owner, list: &List<'a>) -> Parsed<Vec<Step>> {
+        list.steps.iter().map(|outline| self.step(owner, outline)).collect()
+    }
+
+    fn step(&mut self, owner: Owner, outline: &Outline<'a>) -> Parsed<Step> {
+        let guard = outline
+            .guard()
+            .map(|mut guard| self.conditions.read(&mut guard, Site::Step, &self.roster))
+            .transpose()?;
+        let action = outline.arguments(|cursor| self.action(owner, outline.verb, cursor))?;
+        Ok(match guard {
+            Some(guard) => Step::If(guard, Box::new(action)),
+            None => action,
+        })
+    }
+
+    fn action(&mut self, owner: Owner, verb: Verb, cursor: &mut Cursor<'_, 'a>) -> Parsed<Step> {
+        Ok(match verb {
+            Verb::Execute => Step::Execute(self.submission(owner, cursor)?),
+            Verb::Remove => Step::Remove(self.roster.reference(cursor.expect("a task")?)?),
+            Verb::Shutdown => Step::Shutdown,
+            Verb::ShutdownNow => Step::ShutdownNow,
+            Verb::AwaitTermination if cursor.rest().is_empty() => Step::AwaitTermination(None),
+            Verb::AwaitTermination => Step::AwaitTermination(Some(cursor.duration()?)),
+            Verb::Prestart if cursor.accept("all") => Step::PrestartAll,
+            Verb::Prestart => Step::Prestart,
+            Verb::SetCore => Step::SetCore(core_size(cursor)?),
+            Verb::SetMax => Step::SetMax(maximum_size(cursor)?),
+            Verb::Resize => Step::Resize(core_size(cursor)?, maximum_size(cursor)?),
+            Verb::SetKeepAlive => Step::SetKeepAlive(cursor.duration()?),
+            Verb::SetCoreTimeout => {
+                Step::SetCoreTimeout(scalars::switch(cursor.expect("`on` or `off`")?)?)
+            }
+            Verb::Sleep => cursor.duration_range().map(|(least, most)| Step::Sleep(least, most))?,
+            Verb::Work => cursor.duration_range().map(|(least, most)| Step::Work(least, most))?,
+            Verb::Wait => Step::Wait(self.gate(cursor)?),
+            Verb::Open => Step::Open(self.gate(cursor)?),
+            Verb::Settle => Step::Settle,
+            Verb::Panic => Step::Panic,
+            Verb::Interrupt => Step::Interrupt(self.target(cursor.expect("a thread")?)?),
+            Verb::FailNextSpawn => Step::FailNextSpawn,
+            Verb::DeclineNextSpawn => Step::DeclineNextSpawn,
+            Verb::Expect => Step::Expect(self.conditions.read(cursor, Site::Step, &self.roster)?),
+        })
+    }
+
+    fn submission(&mut self, owner: Owner, cursor: &mut Cursor) -> Parsed<Submission> {
+        let Request { task, copies, every } = Request::read(cursor)?;
+        let task = self.roster.id(task)?;
+        let first_instance =
+            (owner == Owner::Thread).then(|| self.roster.number_instances(task, copies));
+        Ok(Submission { task, copies, every, first_instance })
+    }
+
+    fn gate(&mut self, cursor: &mut Cursor<'_, 'a>) -> Parsed<GateId> {
+        let name = names::name(cursor.expect("a gate")?, Named::Gate)?;
+        Ok(GateId(self.gates.insert_full(name).0))
+    }
+
+    fn target(&self, name: Word) -> Parsed<Target> {
+        if name.is("self") {
+            return Ok(Target::Current);
+        }
+        self.threads.get_index_of(name.text()).map(Target::Thread).ok_or_else(|| {
+            let mistake = name.mistake(format!("unknown thread {name}"));
+            vocabulary::suggest(mistake, name, self.threads.iter().copied().chain(["self"]))
+                .or_help("name a key of [threads], or `self`")
+        })
+    }
+}
+
+fn core_size(cursor: &mut Cursor) -> Parsed<usize> {
+    scalars::number(cursor.expect("a core size")?)
+}
+
+fn maximum_size(cursor: &mut Cursor) -> Parsed<Limit> {
+    scalars::limit(cursor.expect("a maximum size")?)
+}
