@@ -39,7 +39,8 @@ impl Scenario {
     /// "#;
     /// assert_eq!(Scenario::parse("three.toml", text)?.tasks[0].planned, 3);
     ///
-    /// let error = Scenario::parse("typo.toml", &text.replace("shutdown", "shutdwon")).unwrap_err();
+    /// let typo = text.replace("shutdown", "shutdwon");
+    /// let error = Scenario::parse("typo.toml", &typo).unwrap_err();
     /// assert_eq!(error.message(), "unknown step `shutdwon`");
     /// assert_eq!(error.line(), Some(3));
     /// assert!(error.to_string().contains("did you mean `shutdown`?"));

@@ -5,7 +5,7 @@ use super::document::Entry;
 use super::limits;
 use super::mistake::Parsed;
 use super::vocabulary::{self, Kind};
-use super::word::{Class, Word};
+use super::word::{Class, Word, folded};
 
 const IF_USAGE: &str = "write `if CONDITION: STEP`";
 
@@ -91,6 +91,7 @@ impl<'a> Outline<'a> {
             Some(first) if first.is("if") => after_guard(&words)?,
             Some(_) => 0,
         };
+        check_hyphen(&words[verb_at..])?;
         let verbs = VERBS.iter().map(|&(name, verb, arguments)| (name, (verb, (name, arguments))));
         let (verb, usage) = vocabulary::choose(words[verb_at], Kind::Step, verbs)?;
         Ok(Self { verb, usage, words, verb_at })
@@ -123,4 +124,16 @@ fn after_guard(words: &[Word]) -> Parsed<usize> {
         return Err(mistake.help("join the conditions with `and`"));
     }
     Ok(colon + 1)
+}
+
+/// Catches `shutdown now`, whose first word alone would lead to the wrong advice.
+fn check_hyphen(words: &[Word]) -> Parsed<()> {
+    let &[first, second, ..] = words else { return Ok(()) };
+    let joined = || folded(first.text()).chain(folded(second.text()));
+    let is_split = |(name, ..): &&(&str, _, _)| !first.is(name) && joined().eq(folded(name));
+    let Some((name, ..)) = VERBS.iter().find(is_split) else {
+        return Ok(());
+    };
+    let both = first.through(second);
+    Err(both.mistake(format!("unknown step {both}")).help(format!("did you mean `{name}`?")))
 }
