@@ -1,4 +1,24 @@
-//! The checker.
+//! The checker for the `juc` executors: it runs their shipped code on a simulator.
+//!
+//! A [`Scenario`] describes a pool, the threads that use it and what must be true. A [`Search`]
+//! covers every interleaving of it; a [`Simulation`] runs one. The `juc` command is a thin layer
+//! over these two.
+
+mod budget;
+pub mod claims;
+pub mod generate;
+mod harness;
 pub mod properties;
 pub mod scenario;
+pub mod search;
+pub mod sim;
+pub mod simulation;
+pub mod trace;
+mod verdict;
 mod worded;
+
+pub use budget::{Cutoff, Limits};
+pub use scenario::Scenario;
+pub use search::Search;
+pub use simulation::Simulation;
+pub use verdict::Verdict;

@@ -11,6 +11,11 @@ macro_rules! worded {
             /// Every variant, each at the place of its discriminant.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
+            /// The variant that has exactly this word.
+            pub fn named(word: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|variant| variant.name() == word)
+            }
+
             /// Its word in scenarios and reports.
             pub const fn name(self) -> &'static str {
                 match self {

@@ -25,8 +25,8 @@ pub enum Admission<R: Runtime = Os> {
     Handled,
 }
 
-/// `Continue` holds a task that is to be handed in again.
-type Attempt<R> = ControlFlow<Result<Admission<R>, Rejected<R>>, Task<R>>;
+/// `Break` holds what `execute` returns.
+type Flow<R, Next> = ControlFlow<Result<Admission<R>, Rejected<R>>, Next>;
 
 /// What `execute` keeps of a look at ctl.
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -112,7 +112,8 @@ impl<R: Runtime> PoolHandle<R> {
         })
     }
 
-    fn reject(&self, task: Task<R>, reason: Reason) -> Attempt<R> {
+    /// Continues with the task if the handler wants it handed in again.
+    fn reject(&self, task: Task<R>, reason: Reason) -> Flow<R, Task<R>> {
         R::scope("reject", (task, reason), |(task, reason)| {
             match self.shared.handler.rejected_execution(task, &reason, self) {
                 Decision::Refuse(task, reason) => Break(Err(Rejected::new(task, reason))),
@@ -176,7 +177,7 @@ impl Intake {
 
 impl<R: Runtime> NotAdded<Task<R>> {
     /// Leaves `execute` where Java's `addWorker` would have thrown.
-    fn unless_thrown(self) -> ControlFlow<Result<Admission<R>, Rejected<R>>, (Task<R>, Reason)> {
+    fn unless_thrown(self) -> Flow<R, (Task<R>, Reason)> {
         match self.reason {
             Reason::NoThread(SpawnError::Failed(_)) => {
                 Break(Err(Rejected::new(self.first_task, self.reason)))

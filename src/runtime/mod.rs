@@ -75,9 +75,14 @@ pub trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
 
     /// Calls `body(input)`, and lets a model forget all that it observed except its result.
     ///
-    /// `body` is `Fn + Sync`, so the result is the only way out for what it learns.
+    /// `body` is `Fn + Sync` and `input` borrows nothing, so the result is the only way out for
+    /// what it learns. An empty `name` keeps the scope out of traces.
     #[inline(always)]
-    fn scope<I, O: Hash>(name: &'static str, input: I, body: impl Fn(I) -> O + Sync) -> O {
+    fn scope<I: Send + 'static, O: Hash>(
+        name: &'static str,
+        input: I,
+        body: impl Fn(I) -> O + Sync,
+    ) -> O {
         let _ = name;
         body(input)
     }

@@ -1,5 +1,5 @@
 //! Real threads and the real clock: the one place in the library that may use std's.
-#![allow(clippy::disallowed_types, clippy::disallowed_methods, clippy::disallowed_macros)]
+#![allow(clippy::disallowed_types, clippy::disallowed_methods)]
 
 use super::{Atomic, Counter, JoinHandle, Lock, Mutex, Parker, Runtime, Word};
 use crate::thread::{Thread, ThreadSpec};

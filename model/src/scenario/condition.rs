@@ -90,6 +90,8 @@ worded! {
     Gauge {
         /// The count in ctl.
         Workers = "workers",
+        /// The top three bits of ctl, as a number from 0 to 7.
+        StateBits = "state-bits",
         /// The size of the worker set.
         PoolSize = "pool-size",
         /// The greatest size of the worker set so far.

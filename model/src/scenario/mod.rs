@@ -10,6 +10,7 @@ pub use parse::ScenarioError;
 pub use step::{Step, Submission, Target};
 
 use crate::properties::BuiltIn;
+use crate::worded::worded;
 use juc::{Limit, Semantics};
 use std::time::Duration;
 
@@ -66,13 +67,14 @@ pub struct TaskRef {
     pub instance: Option<usize>,
 }
 
-/// When virtual time passes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Clock {
-    /// The next deadline may arrive between any two steps.
-    Racing,
-    /// Time passes only when no thread can move.
-    Patient,
+worded! {
+    /// When virtual time passes.
+    Clock {
+        /// The next deadline may arrive between any two steps.
+        Racing = "racing",
+        /// Time passes only when no thread can move.
+        Patient = "patient",
+    }
 }
 
 /// The `[pool]` table.

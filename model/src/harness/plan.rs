@@ -1,0 +1,104 @@
+use crate::properties::Probe;
+use crate::scenario::{Atom, Condition, Hook, Quantity, Scenario, Step};
+use juc::Semantics;
+use std::sync::Arc;
+
+/// A scenario under one semantics, and what its steps and conditions need kept track of. Whatever
+/// is kept track of multiplies the states, so nothing is that no one asks about.
+pub(crate) struct Plan {
+    pub(crate) scenario: Scenario,
+    pub(crate) semantics: Semantics,
+    pub(super) tasks: Vec<TaskNeeds>,
+    pub(super) counts_calls: [bool; Hook::ALL.len()],
+    pub(super) counts_refusals: bool,
+    pub(super) remembers_last: bool,
+    pub(super) has_spawn_faults: bool,
+    /// Some condition can tell when exactly an event happens.
+    pub(crate) reads_event_order: bool,
+    /// The figures that a condition may read while threads can still move.
+    pub(crate) probes_between_steps: Vec<Probe>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct TaskNeeds {
+    pub(super) start_time: bool,
+    pub(super) rank: bool,
+    pub(super) tickets: bool,
+    /// A task or a hook hands it in, so its instances are numbered as they come.
+    pub(super) numbering: bool,
+}
+
+impl Plan {
+    pub(crate) fn new(scenario: &Scenario, semantics: Semantics) -> Arc<Self> {
+        let mut plan = Self {
+            scenario: scenario.clone(),
+            semantics,
+            tasks: vec![TaskNeeds::default(); scenario.tasks.len()],
+            counts_calls: Hook::ALL.map(|hook| hook == Hook::Terminated),
+            counts_refusals: false,
+            remembers_last: false,
+            has_spawn_faults: false,
+            reads_event_order: false,
+            probes_between_steps: Vec::new(),
+        };
+        let threads = scenario.threads.iter().map(|thread| &thread.steps);
+        let bodies = scenario.tasks.iter().map(|task| &task.steps);
+        for step in threads.chain(bodies).chain(&scenario.hooks).flatten() {
+            plan.provide_for_step(step, scenario);
+        }
+        for atom in scenario.conditions.iter().flat_map(|condition| condition.atoms()) {
+            plan.provide_for_atom(atom);
+        }
+        for condition in scenario.checks.always.iter().chain(&scenario.checks.sometimes) {
+            plan.provide_for_anytime(&scenario.conditions[condition.0]);
+        }
+        Arc::new(plan)
+    }
+
+    fn provide_for_step(&mut self, step: &Step, scenario: &Scenario) {
+        match step {
+            Step::Execute(submission) if submission.first_instance.is_none() => {
+                self.tasks[submission.task.0].numbering = true;
+            }
+            Step::Remove(tasks) => self.tasks[tasks.task.0].tickets = true,
+            Step::FailNextSpawn | Step::DeclineNextSpawn => self.has_spawn_faults = true,
+            Step::Expect(condition) | Step::If(condition, _) => {
+                self.provide_for_anytime(&scenario.conditions[condition.0]);
+                if let Step::If(_, step) = step {
+                    self.provide_for_step(step, scenario);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// For a condition that is not only judged at rest.
+    fn provide_for_anytime(&mut self, condition: &Condition) {
+        self.reads_event_order |= condition.atoms().any(Atom::reads_events);
+        for probe in condition.probes() {
+            if !self.probes_between_steps.contains(&probe) {
+                self.probes_between_steps.push(probe);
+            }
+        }
+    }
+
+    fn provide_for_atom(&mut self, atom: &Atom) {
+        match atom {
+            Atom::Before(first, second) => {
+                self.tasks[first.task.0].rank = true;
+                self.tasks[second.task.0].rank = true;
+                self.reads_event_order = true;
+            }
+            Atom::Last(..) => self.remembers_last = true,
+            _ => {}
+        }
+        for quantity in atom.quantities() {
+            match quantity {
+                Quantity::Started(tasks) => self.tasks[tasks.task.0].start_time = true,
+                Quantity::Calls(hook) => self.counts_calls[hook as usize] = true,
+                Quantity::Refused => self.counts_refusals = true,
+                _ => {}
+            }
+        }
+    }
+}

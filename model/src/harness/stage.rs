@@ -1,0 +1,163 @@
+use super::queue::Reporting;
+use super::steps::Actor;
+use super::{Instrumented, Note, Placement, Plan, UNOBTAINABLE_STACK};
+use crate::properties::{Event, Probe};
+use crate::scenario::{Gauge, Hook, Policy, QueueKind};
+use crate::trace::Remark;
+use juc::pool::{Ctl, RejectionHandler, SpawnError};
+use juc::queue::{ArrayBlockingQueue, LinkedBlockingQueue, SynchronousQueue};
+use juc::runtime::{Atomic, Mutex};
+use juc::sync::CountDownLatch;
+use juc::thread::{Thread, ThreadSpec};
+use juc::{Builder, Limit, PoolHandle, RejectionPolicy, Task, Ticket};
+use std::sync::{Arc, Weak};
+
+/// The tickets of a task's instances, by number.
+type Tickets<R> = Vec<(usize, Ticket<R>)>;
+
+/// Everything that a scenario's threads share. Whoever runs it keeps the only lasting `Arc`.
+pub(crate) struct Stage<R: Instrumented> {
+    pub(super) me: Weak<Self>,
+    pub(super) plan: Arc<Plan>,
+    pub(crate) pool: PoolHandle<R>,
+    pub(super) gates: Vec<CountDownLatch<R>>,
+    pub(super) threads: Vec<Thread<R>>,
+    /// For each task that needs it, the number of its next instance.
+    pub(super) numbering: Vec<Option<R::Atomic<usize>>>,
+    /// For each task that a `remove` step names.
+    pub(super) tickets: Vec<Option<R::Mutex<Tickets<R>>>>,
+    /// What is to become of the next threads that the pool asks for, in order.
+    pub(super) spawn_faults: Option<R::Mutex<Vec<SpawnFault>>>,
+}
+
+#[derive(Clone, Copy, Hash)]
+pub(super) enum SpawnFault {
+    Fail,
+    Decline,
+}
+
+impl<R: Instrumented> Stage<R> {
+    /// Builds the pool and starts the scenario's threads.
+    pub(crate) fn set_up(plan: Arc<Plan>) -> Arc<Self> {
+        let scenario = &plan.scenario;
+        let tasks = || scenario.tasks.iter().zip(&plan.tasks);
+        let stage = Arc::new_cyclic(|me| Self {
+            me: Weak::clone(me),
+            plan: Arc::clone(&plan),
+            pool: Self::build_pool(&plan, me),
+            gates: scenario.gates.iter().map(|_| CountDownLatch::new(1)).collect(),
+            threads: scenario.threads.iter().map(|_| Thread::new()).collect(),
+            numbering: tasks()
+                .map(|(task, needs)| {
+                    needs.numbering.then(|| Atomic::new("instances", task.planned))
+                })
+                .collect(),
+            tickets: tasks()
+                .map(|(_, needs)| needs.tickets.then(|| Mutex::new("tickets", Vec::new())))
+                .collect(),
+            spawn_faults: plan.has_spawn_faults.then(|| Mutex::new("spawn_faults", Vec::new())),
+        });
+        for (place, script) in scenario.threads.iter().enumerate() {
+            let shared = Arc::clone(&stage);
+            let body = Task::<R>::from(move || {
+                let _ =
+                    shared.take_steps(Actor::Thread, &shared.plan.scenario.threads[place].steps);
+            });
+            let thread = stage.threads[place].clone();
+            let started = R::spawn(ThreadSpec::named(&script.name), thread, body, Task::run);
+            assert!(started.is_ok(), "a model's own threads always start");
+        }
+        stage
+    }
+
+    /// Reads `probe` through the pool's public interface.
+    pub(crate) fn read(&self, probe: Probe) -> u64 {
+        let pool = &self.pool;
+        let Probe::Gauge(gauge) = probe else { return R::now().as_nanos() as u64 };
+        match gauge {
+            Gauge::Workers => pool.ctl().worker_count().into(),
+            Gauge::StateBits => (pool.ctl().bits() as u32 >> Ctl::COUNT_BITS).into(),
+            Gauge::PoolSize => pool.pool_size() as u64,
+            Gauge::Largest => pool.largest_pool_size() as u64,
+            Gauge::Active => pool.active_count() as u64,
+            Gauge::Queued => pool.queue().len() as u64,
+            Gauge::Completed => pool.completed_task_count(),
+            Gauge::TaskCount => pool.task_count(),
+            Gauge::Core => pool.core_pool_size() as u64,
+            Gauge::Max => match pool.maximum_pool_size() {
+                Limit::AtMost(maximum) => maximum as u64,
+                Limit::Unbounded => i32::MAX as u64,
+            },
+        }
+    }
+
+    fn build_pool(plan: &Plan, me: &Weak<Self>) -> PoolHandle<R> {
+        let settings = &plan.scenario.pool;
+        let hook = |hook| {
+            let me = Weak::clone(me);
+            move || Self::of(&me).call_hook(hook)
+        };
+        let [before, after, terminated, rejected] = Hook::ALL.map(hook);
+        let policy = match settings.reject {
+            Policy::Abort => RejectionPolicy::Abort,
+            Policy::CallerRuns => RejectionPolicy::CallerRuns,
+            Policy::Discard => RejectionPolicy::Discard,
+            Policy::DiscardOldest => RejectionPolicy::DiscardOldest,
+        };
+        let factory = Weak::clone(me);
+        let builder = Builder::new()
+            .semantics(plan.semantics)
+            .core_pool_size(settings.core)
+            .maximum_pool_size(settings.max)
+            .keep_alive_time(settings.keep_alive)
+            .allow_core_thread_time_out(settings.core_timeout)
+            .thread_factory(move || Self::of(&factory).new_thread())
+            .before_execute(move |_, _| before())
+            .after_execute(move |_, _, _| after())
+            .terminated(move |_| terminated())
+            .abandoned(drop)
+            .on_rejection(move |task, reason, pool| {
+                R::note(Placement::Immediate, Note::Rejecting);
+                rejected();
+                policy.rejected_execution(task, reason, pool)
+            });
+        let builder = match settings.queue {
+            QueueKind::Linked(most) => builder.queue(Reporting(LinkedBlockingQueue::new(most))),
+            QueueKind::Array(most) => builder.queue(Reporting(ArrayBlockingQueue::new(most))),
+            QueueKind::Handoff => builder.queue(Reporting(SynchronousQueue::new())),
+        };
+        builder.build().expect("the settings were checked when the scenario was read").detach()
+    }
+
+    pub(super) fn of(stage: &Weak<Self>) -> Arc<Self> {
+        stage.upgrade().expect("the stage outlives its threads")
+    }
+
+    fn call_hook(&self, hook: Hook) {
+        R::remark(|| Remark::Hook(hook));
+        if self.plan.counts_calls[hook as usize] {
+            R::report(Placement::WithPrevious, Event::HookCalled(hook));
+        }
+        let steps = &self.plan.scenario.hooks[hook as usize];
+        if !steps.is_empty() && self.take_steps(Actor::Hook, steps).is_break() {
+            // The interrupt was meant for whatever runs this hook, so pass it on.
+            Thread::<R>::current().interrupt();
+        }
+    }
+
+    fn new_thread(&self) -> Result<ThreadSpec, SpawnError> {
+        let fault = R::scope("", (), |()| {
+            let mut faults = self.spawn_faults.as_ref()?.lock();
+            (!faults.is_empty()).then(|| faults.remove(0))
+        });
+        R::remark(|| Remark::NewThread { declined: matches!(fault, Some(SpawnFault::Decline)) });
+        match fault {
+            None => Ok(ThreadSpec::default()),
+            Some(SpawnFault::Fail) => Ok(ThreadSpec::default().stack_size(UNOBTAINABLE_STACK)),
+            Some(SpawnFault::Decline) => {
+                R::note(Placement::Immediate, Note::NoThread);
+                Err(SpawnError::Declined)
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What the search has learned by running the real code: values, and transitions between them.
+
+use super::monitor::BatchId;
+use super::sharing::Mover;
+use super::state::ValueId;
+use crate::properties::Watcher;
+use crate::sim::{Digest, Mentions, ObjectId, Op, SimThread};
+use rustc_hash::FxHashMap;
+
+/// The value of an object, or the local state of a thread.
+pub(super) struct Value {
+    pub(super) word: u64,
+    pub(super) digest: Digest,
+    /// A thread's next operation. An object has [`Op::Ended`].
+    pub(super) op: Op,
+    pub(super) mover: Mover,
+    pub(super) idle_worker: bool,
+    pub(super) held: Box<[ObjectId]>,
+    /// For each input that `op` has had: the object's value, or the answer.
+    transitions: Vec<(u64, u32)>,
+}
+
+/// What one step of a thread does, given its local state and its operation's input.
+#[derive(PartialEq)]
+pub(super) struct Transition {
+    /// The thread's own slot is among them.
+    pub(super) writes: Box<[(ObjectId, ValueId)]>,
+    pub(super) events: Option<BatchId>,
+    /// Objects that the step lets go of, which may now be unreachable.
+    pub(super) released: Mentions,
+    /// Other threads can tell that it has happened: it unlocks or spawns.
+    pub(super) shows: bool,
+    /// It ends with a lock that it took.
+    pub(super) keeps_lock: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Local {
+    memory: Digest,
+    op: Op,
+    held: Vec<ObjectId>,
+    watcher: Watcher,
+}
+
+pub(super) struct Table {
+    values: Vec<Value>,
+    objects: FxHashMap<(u64, Digest), ValueId>,
+    locals: FxHashMap<Local, ValueId>,
+    transitions: Vec<Transition>,
+}
+
+impl Table {
+    pub(super) fn new() -> Self {
+        Self {
+            values: vec![Value::object(0, Digest::default())],
+            objects: FxHashMap::default(),
+            locals: FxHashMap::default(),
+            transitions: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn value(&self, id: ValueId) -> &Value {
+        &self.values[id as usize]
+    }
+
+    pub(super) fn values_mut(&mut self) -> &mut [Value] {
+        &mut self.values
+    }
+
+    pub(super) fn object(&mut self, word: u64, content: Digest) -> ValueId {
+        *self.objects.entry((word, content)).or_insert_with(|| {
+            self.values.push(Value::object(word, content));
+            self.values.len() as ValueId - 1
+        })
+    }
+
+    /// `classify` is called if the thread's state is new.
+    pub(super) fn local(
+        &mut self,
+        thread: &SimThread,
+        classify: impl FnOnce() -> Mover,
+    ) -> ValueId {
+        if thread.op == Op::Ended {
+            return self.object(1, Digest::default());
+        }
+        let SimThread { memory, op, held, watcher, .. } = thread;
+        let local =
+            Local { memory: *memory, op: *op, held: held.clone(), watcher: watcher.clone() };
+        *self.locals.entry(local).or_insert_with(|| {
+            self.values.push(Value {
+                op: *op,
+                mover: classify(),
+                idle_worker: watcher.is_idle_worker(),
+                held: held.as_slice().into(),
+                ..Value::object(0, *memory)
+            });
+            self.values.len() as ValueId - 1
+        })
+    }
+
+    #[inline]
+    pub(super) fn find(&self, local: ValueId, input: u64) -> Option<u32> {
+        let known = &self.value(local).transitions;
+        known.iter().find(|(known, _)| *known == input).map(|&(_, transition)| transition)
+    }
+
+    #[inline]
+    pub(super) fn transition(&self, id: u32) -> &Transition {
+        &self.transitions[id as usize]
+    }
+
+    pub(super) fn insert(&mut self, local: ValueId, input: u64, transition: Transition) -> u32 {
+        let id = self.transitions.len() as u32;
+        self.transitions.push(transition);
+        self.values[local as usize].transitions.push((input, id));
+        id
+    }
+}
+
+impl Value {
+    fn object(word: u64, digest: Digest) -> Self {
+        Self {
+            word,
+            digest,
+            op: Op::Ended,
+            mover: Mover::Leads,
+            idle_worker: false,
+            held: Box::default(),
+            transitions: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Coroutines on pooled stacks, which can be suspended from any depth.
+#![allow(unsafe_code)]
+
+use corosensei::stack::DefaultStack;
+use corosensei::{Coroutine, CoroutineResult, Yielder};
+use std::cell::{Cell, RefCell};
+use std::ptr;
+
+/// Pages are committed only when touched, so the size costs little.
+const STACK_BYTES: usize = 1 << 20;
+
+thread_local! {
+    /// The yielder of the fiber that is running, or null outside any.
+    static YIELDER: Cell<*const Yielder<Resumption, ()>> = const { Cell::new(ptr::null()) };
+    static SPARE_STACKS: RefCell<Vec<DefaultStack>> = const { RefCell::new(Vec::new()) };
+}
+
+/// What a suspended fiber is told.
+#[derive(Clone, Copy)]
+pub(super) enum Resumption {
+    /// Go on, with this answer to the pending operation.
+    Answer(u64),
+    /// The execution is over: unwind.
+    Abandon,
+}
+
+pub(super) struct Fiber(Coroutine<Resumption, (), ()>);
+
+impl Fiber {
+    pub(super) fn new(body: impl FnOnce() + 'static) -> Self {
+        let stack = SPARE_STACKS.with_borrow_mut(Vec::pop).unwrap_or_else(|| {
+            DefaultStack::new(STACK_BYTES).expect("no memory for a simulated thread's stack")
+        });
+        Self(Coroutine::with_stack(stack, move |yielder, resumption| {
+            if let Resumption::Answer(_) = resumption {
+                YIELDER.set(yielder);
+                body();
+            }
+        }))
+    }
+
+    /// Runs it until it suspends, or gives `None` if it ends.
+    pub(super) fn resume(mut self, resumption: Resumption) -> Option<Self> {
+        struct Restore(*const Yielder<Resumption, ()>);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                YIELDER.set(self.0);
+            }
+        }
+        let _outer = Restore(YIELDER.get());
+        match self.0.resume(resumption) {
+            CoroutineResult::Yield(()) => Some(self),
+            CoroutineResult::Return(()) => {
+                SPARE_STACKS.with_borrow_mut(|spare| spare.push(self.0.into_stack()));
+                None
+            }
+        }
+    }
+}
+
+/// Suspends the running fiber.
+pub(super) fn suspend() -> Resumption {
+    let yielder = YIELDER.get();
+    assert!(!yielder.is_null(), "a simulated object was used outside a simulated thread");
+    // SAFETY: a fiber sets the pointer whenever it starts to run, and `resume` restores the old one
+    // whenever it stops. So this is the yielder of the calling fiber, which outlives this call.
+    let resumption = unsafe { &*yielder }.suspend(());
+    YIELDER.set(yielder);
+    resumption
+}

@@ -1,0 +1,19 @@
+//! The simulator: a [`Runtime`](juc::runtime::Runtime) whose threads are coroutines that stop
+//! before each shared operation, on a virtual clock. A [`Scheduler`] says which moves next.
+
+mod execution;
+mod fiber;
+mod memory;
+mod objects;
+mod op;
+mod runtime;
+mod scheduler;
+mod world;
+
+pub(crate) use execution::Execution;
+pub(crate) use memory::{Digest, Mentions};
+pub(crate) use op::{CLOCK, Coverage, Op, Permit, tick_length};
+pub use op::{ObjectId, ThreadId};
+pub(crate) use runtime::Sim;
+pub use scheduler::{Choice, Move, Replay, Scheduler, Seeded};
+pub(crate) use world::{Counters, Forgetting, SimThread, Tracking, World};

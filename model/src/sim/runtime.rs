@@ -1,0 +1,267 @@
+//! The simulator as a [`Runtime`].
+
+use super::fiber::Fiber;
+use super::objects::{Handle, SimAtomic, SimCounter, SimJoinHandle, SimLock, SimMutex, SimParker};
+use super::world::{self, Abandoned, Forgetting, SimThread, stop_before};
+use super::{CLOCK, Coverage, Digest, Op, ThreadId};
+use crate::harness::{Instrumented, Note, Placement, Question, ScriptedPanic, UNOBTAINABLE_STACK};
+use crate::properties::{Access, Watcher};
+use crate::trace::{Record, Remark};
+use juc::runtime::{Runtime, Word};
+use juc::thread::{Thread, ThreadSpec};
+use std::hash::{Hash, Hasher};
+use std::io;
+use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
+use std::time::Duration;
+
+/// The runtime of whichever [`Execution`](super::Execution) is running on this thread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Sim {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Identity(Digest);
+
+impl Hash for Identity {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.mention(state);
+    }
+}
+
+impl Runtime for Sim {
+    type Atomic<T: Word> = SimAtomic<T>;
+    type Counter = SimCounter;
+    type Mutex<T: Hash + Send + 'static> = SimMutex<T>;
+    type Lock = SimLock;
+    type Parker = SimParker;
+    type JoinHandle = SimJoinHandle;
+    type Identity = Identity;
+
+    /// A thread's memory differs from every other live thread's, and never recurs once it has made
+    /// an identity: see `repeat`.
+    fn identity() -> Identity {
+        world::with(|world| {
+            world.observe(Digest::word(0));
+            let (tracked, thread) = (world.tracking.is_some(), world.current as u128);
+            let me = world.me();
+            me.identities_made += 1;
+            let counted = thread << u64::BITS | u128::from(me.identities_made);
+            Identity(if tracked { me.memory } else { Digest { hash: counted, mentions: 0 } })
+        })
+    }
+
+    fn spawn<I: Hash + Send + 'static>(
+        spec: ThreadSpec,
+        thread: Thread<Self>,
+        input: I,
+        body: fn(I),
+    ) -> Result<SimJoinHandle, (io::Error, I)> {
+        if spec.stack_size.is_some_and(|bytes| bytes >= UNOBTAINABLE_STACK) {
+            world::with(|world| {
+                world.record(|| Record::SpawnFailed);
+                world.watch(|watcher, _| watcher.saw_no_thread());
+            });
+            return Err((io::ErrorKind::OutOfMemory.into(), input));
+        }
+        let object = Handle::create("thread", 0, Digest::default);
+        let mut memory = Digest::default();
+        if world::with(|world| world.remembers()) {
+            memory = Digest::of(&(object, &thread, &input, body as usize));
+        }
+        let child = SimThread::new(object, thread, memory, move || body(input));
+        world::with(|world| {
+            let id = ThreadId(world.threads.len());
+            world.record(|| Record::Spawned(id));
+            world.threads.push(child);
+            let [parent, child] = world
+                .threads
+                .get_disjoint_mut([world.current, id.0])
+                .expect("the child is a new thread");
+            parent.watcher.spawned(&mut child.watcher);
+        });
+        Ok(SimJoinHandle(object))
+    }
+
+    fn with_current<T>(f: impl FnOnce(&Thread<Self>) -> T) -> T {
+        f(&world::with(|world| world.me().handle.clone()).expect("a running thread has a handle"))
+    }
+
+    fn now() -> Duration {
+        stop_before(Op::Read(CLOCK));
+        world::with(|world| {
+            let now = world.now();
+            world.access(CLOCK, Access::Read(now), now);
+            Duration::from_nanos(now)
+        })
+    }
+
+    fn choose(count: usize) -> usize {
+        choice(count as u64 - 1, Coverage::Every) as usize
+    }
+
+    fn scope<I: Send + 'static, O: Hash>(
+        name: &'static str,
+        input: I,
+        body: impl Fn(I) -> O + Sync,
+    ) -> O {
+        let frame = Frame::enter(name);
+        let result = body(input);
+        frame.keep_only(Kept::Result, &result);
+        result
+    }
+
+    fn repeat<S: Hash, O: Hash>(
+        name: &'static str,
+        mut state: S,
+        body: impl Fn(S) -> ControlFlow<O, S> + Sync,
+    ) -> O {
+        let frame = Frame::enter(name);
+        // Only rounds that made an identity are counted: their like must not make the same again.
+        let mut generation = 0;
+        loop {
+            let made = frame.outer.map(|_| world::with(|world| world.me().identities_made));
+            frame.keep_only(Kept::Round(generation), &state);
+            match body(state) {
+                ControlFlow::Continue(next) => state = next,
+                ControlFlow::Break(result) => {
+                    frame.keep_only(Kept::Result, &result);
+                    return result;
+                }
+            }
+            world::with(|world| {
+                generation += u64::from(made.is_some_and(|made| made < world.me().identities_made));
+                if !name.is_empty() {
+                    world.record(|| Record::NextRound);
+                    world.watch(|watcher, _| watcher.next_round());
+                }
+            });
+        }
+    }
+}
+
+impl Instrumented for Sim {
+    fn note(placement: Placement, note: Note) {
+        if placement != Placement::Immediate {
+            stop_before(Op::Pause(placement));
+        }
+        world::with(|world| {
+            world.observe(Digest::word(0));
+            world.watch(|watcher, events| watcher.noted(note, events));
+        });
+    }
+
+    fn remark(remark: impl FnOnce() -> Remark) {
+        if world::with(|world| world.log.is_some()) {
+            let remark = remark();
+            world::with(|world| world.record(|| Record::Remark(remark)));
+        }
+    }
+
+    fn is_running() -> bool {
+        let mut running = false;
+        world::if_installed(|world| running = !world.abandoned);
+        running
+    }
+
+    fn settle() {
+        answer(Op::Settle);
+    }
+
+    fn ask(question: Question) -> bool {
+        answer(Op::Ask(question)) == 1
+    }
+
+    fn draw(most: u64) -> u64 {
+        choice(most, Coverage::BothEnds)
+    }
+}
+
+fn choice(most: u64, coverage: Coverage) -> u64 {
+    if most == 0 { 0 } else { answer(Op::Choose(most, coverage)) }
+}
+
+fn answer(op: Op) -> u64 {
+    let answer = stop_before(op);
+    world::with(|world| world.observe(Digest::word(answer)));
+    answer
+}
+
+impl SimThread {
+    pub(super) fn new(
+        object: Handle,
+        handle: Thread<Sim>,
+        memory: Digest,
+        body: impl FnOnce() + 'static,
+    ) -> Self {
+        // The flag is private to the handle, so see which object a look at it reads.
+        let (_, read) = world::peek(|| handle.is_interrupted());
+        let fiber = Fiber::new(move || {
+            let ending = panic::catch_unwind(AssertUnwindSafe(body));
+            match ending {
+                Err(payload) if !payload.is::<Abandoned>() && !payload.is::<ScriptedPanic>() => {
+                    panic::resume_unwind(payload)
+                }
+                _ => {}
+            }
+        });
+        Self {
+            object: object.id,
+            op: Op::Start,
+            memory,
+            held: Vec::new(),
+            watcher: Watcher::new(read[0]),
+            handle: Some(handle),
+            fiber: Some(fiber),
+            identities_made: 0,
+        }
+    }
+}
+
+/// A `scope` or `repeat` in progress. A panic leaves it without forgetting anything.
+struct Frame {
+    name: &'static str,
+    /// The memory to go back to, if this run forgets.
+    outer: Option<Digest>,
+}
+
+#[derive(Hash)]
+enum Kept {
+    Round(u64),
+    Result,
+}
+
+impl Frame {
+    #[inline]
+    fn enter(name: &'static str) -> Self {
+        world::with(|world| {
+            if !name.is_empty() {
+                world.record(|| Record::Enter(name));
+                world.watch(|watcher, _| watcher.entered(name));
+            }
+            world.observe(Digest::word(0));
+            let forgets = world.remembers()
+                && world.tracking.is_some_and(|tracking| tracking.forgetting == Forgetting::On);
+            Self { name, outer: forgets.then(|| world.me().memory) }
+        })
+    }
+
+    #[inline]
+    fn keep_only(&self, kept: Kept, value: &impl Hash) {
+        if let Some(outer) = self.outer {
+            let memory = outer.then(Digest::of(&(kept, value)));
+            world::with(|world| world.me().memory = memory);
+        }
+    }
+}
+
+impl Drop for Frame {
+    #[inline]
+    fn drop(&mut self) {
+        if !self.name.is_empty() {
+            world::if_installed(|world| {
+                world.watch(|watcher, events| watcher.left(events));
+                world.record(|| Record::Leave);
+            });
+        }
+    }
+}

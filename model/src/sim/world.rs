@@ -1,0 +1,226 @@
+//! The state of one execution, which the running thread reaches through a thread-local.
+
+use super::fiber::{self, Fiber, Resumption};
+use super::{CLOCK, Digest, ObjectId, Op, Sim, ThreadId};
+use crate::properties::{Access, Event, Role, Watcher};
+use crate::trace::Record;
+use juc::thread::Thread;
+use std::cell::RefCell;
+use std::panic;
+
+thread_local! {
+    static WORLD: RefCell<Option<Box<World>>> = const { RefCell::new(None) };
+}
+
+/// What a run keeps for the search.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Tracking {
+    pub(crate) forgetting: Forgetting,
+    pub(crate) counters: Counters,
+}
+
+/// Whether `scope` and `repeat` take effect.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Forgetting {
+    On,
+    Off,
+}
+
+/// Whether operations on counters are steps.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Counters {
+    Tracked,
+    /// Sound only while nothing reads one.
+    LeftOut,
+}
+
+#[derive(Default)]
+pub(crate) struct World {
+    pub(crate) objects: Vec<Object>,
+    pub(crate) threads: Vec<SimThread>,
+    /// The objects that the last step changed or made.
+    pub(crate) touched: Vec<ObjectId>,
+    /// The events of the last step.
+    pub(crate) events: Vec<Event>,
+    /// The records of the last step, if a trace is wanted.
+    pub(crate) log: Option<Vec<Record>>,
+    /// How many operations the last step made on counters that are left out.
+    pub(crate) skipped_ops: usize,
+    /// A counter that is left out has been read.
+    pub(crate) missed_counter: bool,
+    pub(super) tracking: Option<Tracking>,
+    /// How many objects set-up made, once it is over. They live for the whole run.
+    pub(super) roots: Option<usize>,
+    pub(super) current: usize,
+    /// The objects read so far, while the state is being looked at from outside.
+    pub(super) peek: Option<Vec<ObjectId>>,
+    /// The execution is over, and its threads are being unwound.
+    pub(super) abandoned: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Object {
+    pub(crate) label: &'static str,
+    pub(crate) role: Role,
+    pub(crate) word: u64,
+    /// The data of an unlocked mutex, in a tracked run.
+    pub(crate) content: Digest,
+}
+
+pub(crate) struct SimThread {
+    pub(crate) object: ObjectId,
+    pub(crate) op: Op,
+    pub(crate) memory: Digest,
+    pub(crate) held: Vec<ObjectId>,
+    pub(crate) watcher: Watcher,
+    pub(super) handle: Option<Thread<Sim>>,
+    pub(super) fiber: Option<Fiber>,
+    pub(super) identities_made: u64,
+}
+
+/// The payload with which a thread of a finished execution is unwound.
+pub(super) struct Abandoned;
+
+/// The payload that ends a look at data which a thread has locked.
+pub(super) struct PeekBlocked;
+
+/// Lends the world that is installed. `f` must not call back into simulated objects.
+#[inline]
+pub(super) fn with<T>(f: impl FnOnce(&mut World) -> T) -> T {
+    WORLD.with_borrow_mut(|world| {
+        f(world.as_mut().expect("a simulated object was used outside a simulation"))
+    })
+}
+
+/// Like [`with`], for destructors, which may also run once the execution is over.
+pub(super) fn if_installed(f: impl FnOnce(&mut World)) {
+    WORLD.with_borrow_mut(|world| world.as_deref_mut().map(f));
+}
+
+/// Installs `world` for the time of `f`.
+pub(super) fn enter<T>(world: &mut Option<Box<World>>, f: impl FnOnce() -> T) -> T {
+    struct SwapBack<'a>(&'a mut Option<Box<World>>);
+    impl Drop for SwapBack<'_> {
+        fn drop(&mut self) {
+            WORLD.with_borrow_mut(|installed| std::mem::swap(installed, self.0));
+        }
+    }
+    WORLD.with_borrow_mut(|installed| std::mem::swap(installed, world));
+    let _swap_back = SwapBack(world);
+    f()
+}
+
+/// Stops the calling thread before `op`, and returns the scheduler's answer when it may go on.
+#[inline]
+pub(super) fn stop_before(op: Op) -> u64 {
+    let must_stop = with(|world| match &mut world.peek {
+        Some(read) => {
+            read.extend(op.object());
+            false
+        }
+        None => {
+            world.me().op = op;
+            true
+        }
+    });
+    if !must_stop {
+        return 0;
+    }
+    loop {
+        match fiber::suspend() {
+            Resumption::Answer(answer) => return answer,
+            // A second panic from a destructor would abort, so such a thread is left suspended.
+            Resumption::Abandon if std::thread::panicking() => {}
+            Resumption::Abandon => panic::resume_unwind(Box::new(Abandoned)),
+        }
+    }
+}
+
+/// Calls `look` with no step taken, and lists the objects that it read. It gives `None` if it needs
+/// data that a thread has locked.
+pub(super) fn peek<T>(look: impl FnOnce() -> T) -> (Option<T>, Vec<ObjectId>) {
+    with(|world| world.peek = Some(Vec::new()));
+    let seen = panic::catch_unwind(panic::AssertUnwindSafe(look));
+    let read = with(|world| world.peek.take()).unwrap_or_default();
+    match seen {
+        Ok(seen) => (Some(seen), read),
+        Err(payload) if payload.is::<PeekBlocked>() => (None, read),
+        Err(payload) => panic::resume_unwind(payload),
+    }
+}
+
+impl World {
+    pub(super) fn new(tracking: Option<Tracking>) -> Self {
+        let clock = Object { label: "clock", role: Role::Clock, ..Object::default() };
+        Self { objects: vec![clock], tracking, ..Self::default() }
+    }
+
+    /// The time in nanoseconds.
+    pub(crate) fn now(&self) -> u64 {
+        self.word(CLOCK)
+    }
+
+    pub(crate) fn word(&self, object: ObjectId) -> u64 {
+        self.objects[object.index()].word
+    }
+
+    pub(crate) fn thread(&self, thread: ThreadId) -> &SimThread {
+        &self.threads[thread.0]
+    }
+
+    pub(super) fn me(&mut self) -> &mut SimThread {
+        &mut self.threads[self.current]
+    }
+
+    /// Whether what the running code sees is to be remembered.
+    pub(super) fn remembers(&self) -> bool {
+        self.tracking.is_some() && self.peek.is_none()
+    }
+
+    pub(super) fn observe(&mut self, seen: Digest) {
+        if self.remembers() {
+            let me = self.me();
+            me.memory = me.memory.then(seen);
+        }
+    }
+
+    /// The digest of a handle to `object`.
+    pub(super) fn digest_of(&self, object: ObjectId) -> Digest {
+        let place = self.roots.and_then(|roots| object.index().checked_sub(roots));
+        let mentions = place.filter(|_| self.tracking.is_some()).map_or(0, |place| 1 << place);
+        Digest { hash: object.0.into(), mentions }
+    }
+
+    pub(super) fn record(&mut self, record: impl FnOnce() -> Record) {
+        if let (Some(log), None) = (&mut self.log, &self.peek) {
+            log.push(record());
+        }
+    }
+
+    /// Shows the running thread's watcher something, and keeps the events that it makes of it.
+    pub(super) fn watch(&mut self, show: impl FnOnce(&mut Watcher, &mut Vec<Event>)) {
+        if self.peek.is_some() {
+            return;
+        }
+        let known = self.events.len();
+        show(&mut self.threads[self.current].watcher, &mut self.events);
+        if let Some(log) = &mut self.log {
+            log.extend(self.events[known..].iter().cloned().map(Record::Event));
+        }
+    }
+
+    /// Makes `access` to `object` on behalf of the running thread, which learns `seen` from it.
+    pub(super) fn access(&mut self, object: ObjectId, access: Access, seen: u64) {
+        let target = &mut self.objects[object.index()];
+        let (label, role) = (target.label, target.role);
+        if let Some(word) = access.written() {
+            target.word = word;
+            self.touched.push(object);
+        }
+        self.observe(Digest::word(seen));
+        self.record(|| Record::Access { label, object, access });
+        if role.is_watched() {
+            self.watch(|watcher, events| watcher.accessed(role, object, access, events));
+        }
+    }
+}
