@@ -28,6 +28,8 @@ pub enum Cutoff {
     Time(Duration),
     /// It reached this limit on memory.
     Memory(u64),
+    /// It reached this limit on states.
+    States(u64),
     /// More objects were alive at once than the search can follow. A worker has four or five.
     TooManyObjects,
     /// The same steps gave another result the second time, so some state is hidden from the search.
@@ -41,6 +43,7 @@ impl fmt::Display for Cutoff {
         match *self {
             Self::Time(limit) => write!(f, "out of time at {}", humantime::format_duration(limit)),
             Self::Memory(limit) => write!(f, "out of memory at {} MB", limit.div_ceil(1_000_000)),
+            Self::States(limit) => write!(f, "stopped at {limit} states"),
             Self::TooManyObjects => f.write_str("more than about 25 workers were alive at once"),
             Self::Nondeterminism => f.write_str("the same steps gave two different results"),
             Self::NoProgress => f.write_str("a million steps took no task any further"),

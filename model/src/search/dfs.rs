@@ -7,7 +7,7 @@ use super::state::{Mark, State, ValueId};
 use super::visited::Visited;
 use super::witness::{Lead, witnesses};
 use super::{Coverage, Extent, Finding};
-use crate::budget::Polled;
+use crate::budget::{Cutoff, Polled};
 use crate::scenario::Scenario;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hint::black_box;
@@ -16,6 +16,8 @@ use std::hint::black_box;
 pub(super) struct Exploration {
     extent: Extent,
     states: u64,
+    most_states: u64,
+    has_cycles: bool,
     seen: Observations,
     /// At most one for each property.
     leads: Vec<Lead>,
@@ -44,11 +46,13 @@ struct Open {
 }
 
 impl Exploration {
-    pub(super) fn new(scenario: &Scenario, extent: Extent) -> Self {
+    pub(super) fn new(scenario: &Scenario, extent: Extent, most_states: u64) -> Self {
         let unreached = scenario.checks.sometimes.clone();
         Self {
             extent,
             states: 0,
+            most_states,
+            has_cycles: false,
             seen: Observations { violations: Vec::new(), unreached },
             leads: Vec::new(),
             final_histories: FxHashSet::default(),
@@ -57,6 +61,10 @@ impl Exploration {
 
     pub(super) fn states(&self) -> u64 {
         self.states
+    }
+
+    pub(super) fn has_cycles(&self) -> bool {
+        self.has_cycles
     }
 
     pub(super) fn final_histories(&self) -> impl Iterator<Item = ValueId> {
@@ -133,6 +141,9 @@ impl Exploration {
         path: &[Stride],
         successors: &mut Successors,
     ) -> Result<(), Halt> {
+        if self.states == self.most_states {
+            return Err(Cutoff::States(self.states).into());
+        }
         self.states += 1;
         if space.expand(state, path, successors, &mut self.seen)? {
             self.final_histories.insert(state.history());
@@ -155,6 +166,7 @@ impl Exploration {
         path: &[Stride],
         members: FxHashSet<u64>,
     ) -> Result<(), Halt> {
+        self.has_cycles = true;
         let (leads, endless) = Component::gather(space, root, path, &members)?.judge(space)?;
         self.final_histories.extend(endless);
         leads.into_iter().for_each(|lead| self.follow(lead));

@@ -59,6 +59,7 @@ pub struct Search<'a> {
     semantics: Semantics,
     extent: Extent,
     limits: Limits,
+    most_states: u64,
     reductions: Reductions,
     progress: Box<dyn FnMut(u64) + 'a>,
 }
@@ -85,6 +86,8 @@ pub struct Report {
     pub outcomes: BTreeSet<Outcome>,
     /// The distinct states that it saw.
     pub states: u64,
+    /// Whether some run that it saw can come back to a state, fairly or not.
+    pub has_cycles: bool,
     /// How often it ran the real code from the start, to learn transitions.
     pub executions: u64,
     /// The clock that it ran on.
@@ -146,6 +149,7 @@ impl<'a> Search<'a> {
             semantics,
             extent: Extent::default(),
             limits: Limits::default(),
+            most_states: u64::MAX,
             reductions: Reductions::ALL,
             progress: Box::new(|_| {}),
         }
@@ -159,6 +163,11 @@ impl<'a> Search<'a> {
     /// Sets what it may use.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Gives up after this many states. Unlike [`Limits`], that is the same on every machine.
+    pub fn most_states(self, most_states: u64) -> Self {
+        Self { most_states, ..self }
     }
 
     /// Switches a reduction off. That may cost any amount of time, and must change no result.
@@ -181,7 +190,7 @@ impl<'a> Search<'a> {
         loop {
             let mut space = Space::new(&plan, clock, self.reductions, tracked, &mut budget);
             let (found, ending) = loop {
-                let mut found = Exploration::new(self.scenario, self.extent);
+                let mut found = Exploration::new(self.scenario, self.extent, self.most_states);
                 match found.explore(&mut space, &mut self.progress) {
                     Err(Halt::Reclassify) => space.reclassify(),
                     ending => break (found, ending),
@@ -198,11 +207,21 @@ impl<'a> Search<'a> {
                 Err(Halt::Reclassify | Halt::Miss) => unreachable!("dealt with where it arises"),
             };
             let (states, outcomes) = (found.states(), space.outcomes(found.final_histories()));
+            let has_cycles = found.has_cycles();
             let findings = found.into_findings(&mut space, coverage);
             executions += space.executions();
             drop(space);
             let elapsed = budget.elapsed();
-            return Report { findings, coverage, outcomes, states, executions, clock, elapsed };
+            return Report {
+                findings,
+                coverage,
+                outcomes,
+                states,
+                has_cycles,
+                executions,
+                clock,
+                elapsed,
+            };
         }
     }
 }

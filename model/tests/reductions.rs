@@ -1,0 +1,213 @@
+//! No reduction may change what a search finds.
+
+mod common;
+
+use common::{scenario, scenario_path, violated};
+use juc::Semantics;
+use juc_model::generate::{Dice, racing};
+use juc_model::properties::Outcome;
+use juc_model::search::{Coverage, Extent, Reduction, Report};
+use juc_model::sim::Seeded;
+use juc_model::trace::{Detail, SavedTrace};
+use juc_model::{Scenario, Search, Simulation};
+use std::collections::BTreeSet;
+
+fn search(scenario: &Scenario, semantics: Semantics, off: &[Reduction]) -> Report {
+    let search = Search::new(scenario, semantics).extent(Extent::AllViolations);
+    let report = off.iter().fold(search, |search, &reduction| search.without(reduction)).run();
+    assert_eq!(report.coverage, Coverage::Complete, "without {off:?}\n{}", scenario.text);
+    report
+}
+
+fn search_if_small(scenario: &Scenario, semantics: Semantics) -> Option<Report> {
+    let search = Search::new(scenario, semantics).extent(Extent::AllViolations);
+    Some(search.most_states(20_000).run()).filter(|report| report.coverage == Coverage::Complete)
+}
+
+fn results(report: &Report, scenario: &Scenario) -> (BTreeSet<Outcome>, Vec<String>) {
+    (report.outcomes.clone(), violated(report, scenario))
+}
+
+/// Returns how many states the search without `off` saw.
+fn assert_same(
+    scenario: &Scenario,
+    semantics: Semantics,
+    reduced: &Report,
+    off: &[Reduction],
+) -> u64 {
+    let unreduced = search(scenario, semantics, off);
+    let (with, without) = (results(reduced, scenario), results(&unreduced, scenario));
+    assert_eq!(with, without, "{semantics} without {off:?}\n{}", scenario.text);
+    unreduced.states
+}
+
+/// Checks that are as likely to fail as to hold, and that read figures and events between steps.
+fn checks(dice: &mut impl Dice) -> String {
+    let atoms = [
+        "workers == 1",
+        "workers == 0",
+        "pool-size == 2",
+        "pool-size == 0",
+        "queued == 1",
+        "queued == 0",
+        "active == 1",
+        "active == 0",
+        "completed == 1",
+        "largest == 1",
+        "core == 1",
+        "state is shutdown",
+        "state is stop",
+        "state is tidying",
+        "T1 is running",
+        "T1 is pending",
+        "T1 is ran",
+        "rejected == 1",
+        "now >= 10ms",
+    ];
+    let mut list = |length: usize| -> Vec<String> {
+        (0..length).map(|_| format!("{} and {}", dice.pick(&atoms), dice.pick(&atoms))).collect()
+    };
+    format!("\n[check]\nsometimes = {:?}\nfinally = {:?}\n", list(4), list(1))
+}
+
+/// Compares on generated scenarios, leaving out those too large for the reduction to be off.
+fn compare_generated(seeds: std::ops::Range<u64>) {
+    // Each with the most states that the reduced search may have had.
+    let trials: [(&[Reduction], u64); 5] = [
+        (&[Reduction::Fusion], 5_000),
+        (&[Reduction::Collection], 20_000),
+        (&[Reduction::Omission], 20_000),
+        (&[Reduction::Memoisation], 400),
+        (&[Reduction::Forgetting], 400),
+    ];
+    let mut compared = [0; 5];
+    for seed in seeds.clone() {
+        let mut dice = Seeded::new(seed);
+        let mut text = racing(&mut dice, 3);
+        if seed % 2 == 0 {
+            text += &checks(&mut dice);
+        }
+        let (scenario, semantics) = (scenario(&text), Semantics::ALL[(seed / 2 % 2) as usize]);
+        let Some(reduced) = search_if_small(&scenario, semantics) else { continue };
+        for (&(off, most_states), compared) in trials.iter().zip(&mut compared) {
+            // These three keep a run that goes round a cycle from ever repeating a state.
+            let needs_an_end = !matches!(off, [Reduction::Fusion | Reduction::Memoisation]);
+            if reduced.states <= most_states && !(needs_an_end && reduced.has_cycles) {
+                assert_same(&scenario, semantics, &reduced, off);
+                *compared += 1;
+            }
+        }
+    }
+    println!("compared {compared:?} of {}", seeds.clone().count());
+    assert!(compared.iter().all(|&count| count * 5 >= seeds.clone().count()), "{compared:?}");
+}
+
+#[test]
+fn each_reduction_changes_nothing_on_generated_scenarios() {
+    compare_generated(0..150);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn each_reduction_changes_nothing_on_many_generated_scenarios() {
+    compare_generated(1_000..3_000);
+}
+
+#[test]
+fn each_reduction_saves_states_and_changes_nothing_on_the_first_rung() {
+    use Reduction::{Collection, Forgetting, Fusion, Memoisation, Omission};
+    let scenario = Scenario::load(&scenario_path("ladder-1.toml")).unwrap();
+    for semantics in Semantics::ALL {
+        let reduced = search(&scenario, semantics, &[]);
+        for off in [Forgetting, Fusion, Collection, Omission] {
+            assert!(assert_same(&scenario, semantics, &reduced, &[off]) > reduced.states, "{off}");
+        }
+        assert!(search(&scenario, semantics, &[Memoisation]).executions > reduced.executions);
+        assert_same(&scenario, semantics, &reduced, &[Forgetting, Fusion, Collection, Omission]);
+    }
+}
+
+/// Without state caching the search walks every interleaving one by one, so these are tiny.
+#[test]
+fn with_every_reduction_off_tiny_races_have_the_same_outcomes() {
+    let pool = "pool = { core = 1, capacity = 1 }";
+    let removal = "client = ['execute A', 'settle', 'execute B', 'remove B']";
+    let sizes = "up = ['set-core 3'], down = ['set-max 2']";
+    let cases = [
+        (
+            format!(
+                "{pool}\nthreads = {{ {removal} }}\ntasks.A = ['wait gate']\ncheck.skip = ['no-deadlock']"
+            ),
+            Reduction::ALL,
+        ),
+        (
+            format!("pool = {{ core = 1, max = 4, capacity = 1 }}\nthreads = {{ {sizes} }}"),
+            Reduction::ALL,
+        ),
+        (
+            format!("{pool}\nthreads.client = ['execute A', 'shutdown-now']"),
+            &[Reduction::StateCaching],
+        ),
+    ];
+    for (text, off) in cases {
+        let scenario = scenario(&text);
+        for semantics in Semantics::ALL {
+            let reduced = search(&scenario, semantics, &[]);
+            assert!(assert_same(&scenario, semantics, &reduced, off) > reduced.states);
+        }
+    }
+}
+
+#[test]
+fn the_back_out_race_is_found_without_fusion_too() {
+    let scenario = scenario(
+        "pool = { core = 1, capacity = 1 }
+         threads = { first = ['execute A'], second = ['execute B'], closer = ['shutdown'] }",
+    );
+    for semantics in Semantics::ALL {
+        let reduced = search(&scenario, semantics, &[]);
+        assert_eq!(reduced.findings.is_empty(), semantics == Semantics::Juc);
+        assert_same(&scenario, semantics, &reduced, &[Reduction::Fusion, Reduction::Collection]);
+    }
+}
+
+/// The simulator has no reductions at all, so it is a second opinion on everything.
+#[test]
+fn the_simulator_and_the_search_confirm_each_other() {
+    let mut confirmed = 0;
+    for seed in 0..200 {
+        let mut dice = Seeded::new(seed);
+        let text = format!("clock = 'racing'\n{}", racing(&mut dice, 3));
+        let (scenario, semantics) = (scenario(&text), Semantics::ALL[(seed % 2) as usize]);
+        let Some(report) = search_if_small(&scenario, semantics) else { continue };
+        confirmed += 1;
+        assert!(
+            semantics == Semantics::Jdk || report.findings.is_empty(),
+            "{:?}\n{text}",
+            report.findings
+        );
+        for finding in &report.findings {
+            let witness = finding.witness.as_ref().unwrap();
+            let (_, run) = SavedTrace::of_witness(
+                &scenario,
+                semantics,
+                report.clock,
+                &finding.violation,
+                witness,
+                Detail::Folded,
+            );
+            assert_eq!(run.violations[0].property, finding.violation.property);
+        }
+        for _ in 0..if report.has_cycles { 0 } else { 30 } {
+            let run = Simulation::new(&scenario, semantics).run(&mut dice);
+            assert!(report.outcomes.contains(&run.outcome), "{}\n{text}", run.outcome);
+            for violation in run.violations {
+                let found = |finding: &juc_model::search::Finding| {
+                    finding.violation.property == violation.property
+                };
+                assert!(report.findings.iter().any(found), "{violation:?}\n{text}");
+            }
+        }
+    }
+    assert!(confirmed > 100, "{confirmed}");
+}
