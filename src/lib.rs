@@ -36,3 +36,7 @@ pub use pool::{
 };
 pub use semantics::{Repair, Semantics};
 pub use task::{Task, Ticket};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

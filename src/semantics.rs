@@ -50,6 +50,8 @@ pub enum Repair {
     SilentDropAfterShutdown,
     /// Discard-oldest retries without end on a queue that holds nothing.
     DiscardOldestRecurses,
+    /// Discard-oldest empties the queue of a pool that has just shut down, and a worker waits on.
+    DiscardOldestStrandsWorker,
     /// A thread that fails to start leaves tasks stuck, or fails a call whose task still runs.
     SpawnFailure,
     /// An after hook that panics is called a second time.
@@ -68,6 +70,7 @@ impl Repair {
         Self::SettersCross,
         Self::SilentDropAfterShutdown,
         Self::DiscardOldestRecurses,
+        Self::DiscardOldestStrandsWorker,
         Self::SpawnFailure,
         Self::AfterExecuteTwice,
         Self::SizeMasked,
@@ -82,6 +85,7 @@ impl Repair {
             Self::SettersCross => "setters-cross",
             Self::SilentDropAfterShutdown => "silent-drop-after-shutdown",
             Self::DiscardOldestRecurses => "discard-oldest-recurses",
+            Self::DiscardOldestStrandsWorker => "discard-oldest-strands-worker",
             Self::SpawnFailure => "spawn-failure",
             Self::AfterExecuteTwice => "after-execute-twice",
             Self::SizeMasked => "size-masked",

@@ -32,6 +32,8 @@ pub enum Cutoff {
     States(u64),
     /// More objects were alive at once than the search can follow. A worker has four or five.
     TooManyObjects,
+    /// Tasks and hooks called one another so deeply that a real thread's stack would be at risk.
+    TooDeep,
     /// The same steps gave another result the second time, so some state is hidden from the search.
     Nondeterminism,
     /// A simulation took a great many steps in which no task got any further.
@@ -45,6 +47,7 @@ impl fmt::Display for Cutoff {
             Self::Memory(limit) => write!(f, "out of memory at {} MB", limit.div_ceil(1_000_000)),
             Self::States(limit) => write!(f, "stopped at {limit} states"),
             Self::TooManyObjects => f.write_str("more than about 25 workers were alive at once"),
+            Self::TooDeep => f.write_str("a task or a hook recurses without end"),
             Self::Nondeterminism => f.write_str("the same steps gave two different results"),
             Self::NoProgress => f.write_str("a million steps took no task any further"),
         }

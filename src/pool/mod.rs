@@ -12,6 +12,7 @@ mod execute;
 mod factory;
 mod hooks;
 mod lifecycle;
+mod queue_view;
 mod rejection;
 mod rescue;
 mod run_worker;
@@ -25,6 +26,7 @@ pub use error::{ConfigError, Reason, Rejected, SpawnError};
 pub use execute::Admission;
 pub use factory::{NamedThreads, ThreadFactory};
 pub use hooks::PanicPayload;
+pub use queue_view::QueueView;
 pub use rejection::{Decision, RejectionHandler, RejectionPolicy};
 
 use crate::Semantics;

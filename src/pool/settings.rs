@@ -186,8 +186,9 @@ impl<R: Runtime> PoolHandle<R> {
             self.interrupt_idle_workers(Reach::All);
         } else if growth > 0 {
             for _ in 0..queue.len().min(growth as usize) {
-                // The size stands even if a thread fails to start: later tasks try again.
-                if !matches!(self.add_idle_core_worker(), Ok(true)) || queue.is_empty() {
+                // A failed start has been followed by a rescue, which stands in for that worker.
+                let rescues = self.shared.semantics.repairs(Repair::SpawnFailure);
+                if !self.add_idle_core_worker().unwrap_or(rescues) || queue.is_empty() {
                     break;
                 }
             }

@@ -2,15 +2,9 @@
 
 use super::worker::Worker;
 use super::{PoolHandle, RunState};
-use crate::queue::BlockingQueue;
 use crate::runtime::{Counter, Lock, Mutex, Runtime};
 
 impl<R: Runtime> PoolHandle<R> {
-    /// The queue, for monitoring. A task that is put straight into it may never get a worker.
-    pub fn queue(&self) -> &dyn BlockingQueue<R> {
-        &*self.shared.queue
-    }
-
     /// How many workers are in the worker set. One that is leaving still counts, so this can be
     /// above the maximum size for a moment.
     pub fn pool_size(&self) -> usize {

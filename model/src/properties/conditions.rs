@@ -3,6 +3,9 @@
 use super::History;
 use super::history::Life;
 use crate::scenario::{Atom, Comparison, Condition, Fate, Gauge, Quantity, StepResult, TaskRef};
+use crate::trace::time;
+use indexmap::IndexSet;
+use std::time::Duration;
 
 /// Something that has to be read from the running pool, as no event tells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,6 +69,19 @@ impl Condition {
             Quantity::Now => Some(Probe::Now),
             _ => None,
         })
+    }
+
+    /// The figures that it names, such as ` (queued is 2)`, or nothing if it names none.
+    pub(crate) fn readings(&self, figures: &Figures) -> String {
+        let describe = |probe| match (probe, figures.get(probe)?) {
+            (Probe::Gauge(gauge), reading) => Some(format!("{gauge} is {reading}")),
+            (Probe::Now, nanos) => Some(format!("now is {}", time(Duration::from_nanos(nanos)))),
+        };
+        let readings: IndexSet<_> = self.probes().filter_map(describe).collect();
+        if readings.is_empty() {
+            return String::new();
+        }
+        format!(" ({})", Vec::from_iter(readings).join(", "))
     }
 
     /// `None` if a figure that it names cannot be read in this state.

@@ -193,16 +193,7 @@ impl<'a> Judge<'a> {
         let fails =
             |&&condition: &&ConditionId| self.holds(condition, history, figures) == Some(false);
         let violation = |&condition: &ConditionId| {
-            let mut readings: Vec<_> = self.scenario.conditions[condition.0]
-                .probes()
-                .filter_map(|probe| Some(describe(probe, figures.get(probe)?)))
-                .collect();
-            readings.dedup();
-            let readings = if readings.is_empty() {
-                String::new()
-            } else {
-                format!(": {}", readings.join(", "))
-            };
+            let readings = self.scenario.conditions[condition.0].readings(figures);
             let explanation = format!("It is false after the last step below{readings}.");
             Violation { property: property(condition), explanation }
         };
@@ -212,15 +203,5 @@ impl<'a> Judge<'a> {
     fn built_in(&self, property: BuiltIn, explain: impl FnOnce() -> String) -> Option<Violation> {
         (!self.scenario.checks.skip.contains(&property))
             .then(|| Violation { property: Property::BuiltIn(property), explanation: explain() })
-    }
-}
-
-fn describe(probe: Probe, reading: u64) -> String {
-    match probe {
-        Probe::Gauge(gauge) => format!("{gauge} is {reading}"),
-        Probe::Now => format!(
-            "now is {}",
-            humantime::format_duration(std::time::Duration::from_nanos(reading))
-        ),
     }
 }

@@ -6,6 +6,9 @@ use juc::RunState;
 use juc::pool::Ctl;
 use juc::runtime::Word;
 
+/// A task that runs on its caller and hands in another adds three.
+const MOST_FRAMES: usize = 150;
+
 /// Watches one thread, and turns what it does into [`Event`]s.
 ///
 /// It is part of the thread's local state, so it forgets whatever it no longer needs.
@@ -52,6 +55,11 @@ impl Watcher {
     /// The named scopes that the thread is in, outermost first.
     pub fn frames(&self) -> &[&'static str] {
         &self.frames
+    }
+
+    /// Whether the thread has recursed so deeply that its run must be cut short.
+    pub fn is_too_deep(&self) -> bool {
+        self.frames.len() > MOST_FRAMES
     }
 
     /// Whether the thread is a worker that is looking for a task.

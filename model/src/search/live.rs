@@ -123,6 +123,9 @@ impl Space<'_> {
         }
         let world = runner.execution.world();
         self.check_tracked(world, world.thread(thread).op.object().as_slice())?;
+        if world.thread(thread).watcher.is_too_deep() {
+            return Err(Cutoff::TooDeep.into());
+        }
         let transition = self.transition_of(world, state, actor, threads_before);
         match known {
             None => Ok(self.table.insert(local, input, transition)),

@@ -5,6 +5,7 @@ use super::objects::Handle;
 use super::world::{self, SimThread, Tracking, World};
 use super::{CLOCK, Digest, ObjectId, Op, Permit, Sim, ThreadId, tick_length};
 use crate::harness::{Plan, Stage};
+use crate::properties::{Figures, Probe};
 use juc::thread::Thread;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -94,6 +95,15 @@ impl Execution {
     ) -> (Option<T>, Vec<ObjectId>) {
         let stage = self.stage.as_ref().expect("set-up makes the stage");
         world::enter(&mut self.world, || world::peek(|| look(stage)))
+    }
+
+    /// What `probes` read now.
+    pub(crate) fn figures(&mut self, probes: impl Iterator<Item = Probe>) -> Figures {
+        let mut figures = Figures::default();
+        for probe in probes {
+            figures.set(probe, self.peek(|stage| stage.read(probe)).0);
+        }
+        figures
     }
 
     fn resume(&mut self, thread: ThreadId, resumption: Resumption) {

@@ -5,7 +5,7 @@ use super::{Ending, Run, Simulation};
 use crate::budget::{Budget, Cutoff};
 use crate::harness::Plan;
 use crate::properties::{
-    Activity, Event, Figures, History, Judge, Outcome, Probe, Rest, Standstill, Violation,
+    Activity, Event, History, Judge, Outcome, Probe, Rest, Standstill, Violation,
 };
 use crate::scenario::{Clock, Gauge};
 use crate::sim::{Choice, Execution, Move, Op, Scheduler, ThreadId};
@@ -88,6 +88,11 @@ impl<'a> Driver<'a> {
                 },
             }
             self.steps += 1;
+            if let Move::Thread(thread) = chosen
+                && self.execution.world().thread(thread).watcher.is_too_deep()
+            {
+                break Ending::CutShort(Cutoff::TooDeep);
+            }
         };
         self.finish(ending)
     }
@@ -96,7 +101,7 @@ impl<'a> Driver<'a> {
     fn survey(&mut self, offered: &mut Vec<Move>) -> u64 {
         if self.judge.watches_every_state() {
             let figures =
-                read(&mut self.execution, self.judge.probes_in_every_state().iter().copied());
+                self.execution.figures(self.judge.probes_in_every_state().iter().copied());
             self.keep(self.judge.in_state(&self.history, &figures, &mut Vec::new()));
         }
         offered.clone_from(&self.enabled.moves);
@@ -128,7 +133,7 @@ impl<'a> Driver<'a> {
     }
 
     fn judge_rest(&mut self, standstill: Standstill) {
-        let figures = read(&mut self.execution, self.judge.probes_at_rest().iter().copied());
+        let figures = self.execution.figures(self.judge.probes_at_rest().iter().copied());
         let world = self.execution.world();
         let activity = |&thread: &ThreadId| Activity {
             idle_worker: world.thread(thread).watcher.is_idle_worker(),
@@ -142,7 +147,7 @@ impl<'a> Driver<'a> {
     fn reply(&mut self, thread: ThreadId) -> Option<bool> {
         let Op::Ask(question) = self.execution.world().thread(thread).op else { return None };
         let probes = self.settings.scenario.conditions[question.condition.0].probes();
-        self.judge.answer(question, &self.history, &read(&mut self.execution, probes))
+        self.judge.answer(question, &self.history, &self.execution.figures(probes))
     }
 
     fn answer_for(&mut self, thread: ThreadId, scheduler: &mut dyn Scheduler) -> Option<u64> {
@@ -203,7 +208,7 @@ impl<'a> Driver<'a> {
     }
 
     fn finish(mut self, ending: Ending) -> Run {
-        let figures = read(&mut self.execution, Gauge::ALL.iter().copied().map(Probe::Gauge));
+        let figures = self.execution.figures(Gauge::ALL.iter().copied().map(Probe::Gauge));
         let figure = |&gauge: &Gauge| Some((gauge, figures.get(Probe::Gauge(gauge))?));
         let world = self.execution.world();
         let for_good = ending == Ending::Finished || self.settings.cycle_start.is_some();
@@ -227,12 +232,4 @@ impl<'a> Driver<'a> {
             records: self.records,
         }
     }
-}
-
-fn read(execution: &mut Execution, probes: impl Iterator<Item = Probe>) -> Figures {
-    let mut figures = Figures::default();
-    for probe in probes {
-        figures.set(probe, execution.peek(|stage| stage.read(probe)).0);
-    }
-    figures
 }

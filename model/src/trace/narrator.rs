@@ -218,7 +218,7 @@ impl<'a> Narrator<'a> {
         self.say(&format!("{verb} {gone}"), &pool);
     }
 
-    fn happened(&mut self, event: &Event, execution: &Execution) {
+    fn happened(&mut self, event: &Event, execution: &mut Execution) {
         let name = |task: Instance| task.name(self.scenario);
         match *event {
             Event::Submitting(task) => {
@@ -238,7 +238,9 @@ impl<'a> Narrator<'a> {
                 self.say(&format!("interrupts {idle}{target}"), "");
             }
             Event::Unexpected(condition) => {
-                self.head(&format!("expect {}: false", self.scenario.conditions[condition.0].text));
+                let condition = &self.scenario.conditions[condition.0];
+                let readings = condition.readings(&execution.figures(condition.probes()));
+                self.head(&format!("expect {}: false{readings}", condition.text));
             }
             _ => {}
         }
