@@ -20,6 +20,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod executor;
+mod failure;
+pub mod future;
 mod limit;
 pub mod pool;
 pub mod queue;
@@ -29,13 +32,16 @@ pub mod sync;
 mod task;
 pub mod thread;
 
+pub use executor::{Executor, ExecutorCompletionService, ExecutorService};
+pub use failure::{Failure, Panic, PanicPayload};
+pub use future::{TaskError, TaskHandle};
 pub use limit::Limit;
 pub use pool::{
     Admission, Builder, ConfigError, PoolHandle, Rejected, RejectionPolicy, RunState,
     ThreadPoolExecutor,
 };
 pub use semantics::{Repair, Semantics};
-pub use task::{Task, Ticket};
+pub use task::{DropReason, Task, Ticket};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

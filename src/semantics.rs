@@ -46,6 +46,8 @@ pub enum Repair {
     RetireStrandsTask,
     /// Two setters each pass their check, and together leave settings that contradict.
     SettersCross,
+    /// A task that is dropped before it has run leaves its future pending for good.
+    DroppedFutureHangs,
     /// Caller-runs and discard-oldest drop a task after shutdown and report success.
     SilentDropAfterShutdown,
     /// Discard-oldest retries without end on a queue that holds nothing.
@@ -58,6 +60,10 @@ pub enum Repair {
     AfterExecuteTwice,
     /// A size of 2^29 or more silently loses its high bits.
     SizeMasked,
+    /// A cancelled task keeps its place in the queue, and so has others rejected.
+    CancelledHoldsSlot,
+    /// A failure in a future that no one reads is never reported.
+    FailureUnseen,
     /// A terminated hook that panics takes with it the tasks that were on their way to a caller.
     TerminatedHookLosesTasks,
 }
@@ -68,12 +74,15 @@ impl Repair {
         Self::BackoutStrandsTask,
         Self::RetireStrandsTask,
         Self::SettersCross,
+        Self::DroppedFutureHangs,
         Self::SilentDropAfterShutdown,
         Self::DiscardOldestRecurses,
         Self::DiscardOldestStrandsWorker,
         Self::SpawnFailure,
         Self::AfterExecuteTwice,
         Self::SizeMasked,
+        Self::CancelledHoldsSlot,
+        Self::FailureUnseen,
         Self::TerminatedHookLosesTasks,
     ];
 
@@ -83,12 +92,15 @@ impl Repair {
             Self::BackoutStrandsTask => "backout-strands-task",
             Self::RetireStrandsTask => "retire-strands-task",
             Self::SettersCross => "setters-cross",
+            Self::DroppedFutureHangs => "dropped-future-hangs",
             Self::SilentDropAfterShutdown => "silent-drop-after-shutdown",
             Self::DiscardOldestRecurses => "discard-oldest-recurses",
             Self::DiscardOldestStrandsWorker => "discard-oldest-strands-worker",
             Self::SpawnFailure => "spawn-failure",
             Self::AfterExecuteTwice => "after-execute-twice",
             Self::SizeMasked => "size-masked",
+            Self::CancelledHoldsSlot => "cancelled-holds-slot",
+            Self::FailureUnseen => "failure-unseen",
             Self::TerminatedHookLosesTasks => "terminated-hook-loses-tasks",
         }
     }

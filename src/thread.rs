@@ -12,7 +12,7 @@
 //! assert!(!juc::thread::is_interrupted());
 //! ```
 
-use crate::runtime::{Atomic, Os, Parker, Runtime};
+use crate::runtime::{Atomic, Container, Os, Parker, Runtime};
 use crate::sync::Timeout;
 use std::error::Error;
 use std::fmt;
@@ -56,25 +56,46 @@ impl fmt::Display for Interrupted {
 impl Error for Interrupted {}
 
 /// How a thread is to be started. What is left out takes std's default.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct ThreadSpec {
     /// The name that panic messages and debuggers show.
     pub name: Option<String>,
     /// The size of the stack in bytes.
     pub stack_size: Option<usize>,
+    pub(crate) on_start: Option<Callback>,
+    pub(crate) on_stop: Option<Callback>,
+    pub(crate) container: Option<Container>,
 }
+
+#[derive(Clone)]
+pub(crate) struct Callback(pub(crate) Arc<dyn Fn() + Send + Sync>);
 
 impl ThreadSpec {
     /// A thread with this name.
     pub fn named(name: impl Into<String>) -> Self {
-        Self { name: Some(name.into()), stack_size: None }
+        Self { name: Some(name.into()), ..Self::default() }
     }
 
-    /// The same, with a stack of `bytes`.
-    #[must_use]
+    /// Gives it a stack of `bytes`.
     pub fn stack_size(self, bytes: usize) -> Self {
         Self { stack_size: Some(bytes), ..self }
+    }
+
+    /// Has it call `callback` before anything else. A panic there does not stop the thread.
+    pub fn on_start(self, callback: impl Fn() + Send + Sync + 'static) -> Self {
+        Self { on_start: Some(Callback(Arc::new(callback))), ..self }
+    }
+
+    /// Has it call `callback` after everything else.
+    pub fn on_stop(self, callback: impl Fn() + Send + Sync + 'static) -> Self {
+        Self { on_stop: Some(Callback(Arc::new(callback))), ..self }
+    }
+}
+
+impl fmt::Debug for Callback {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Callback")
     }
 }
 

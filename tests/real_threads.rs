@@ -298,10 +298,14 @@ fn a_worker_whose_replacement_cannot_start_carries_on() {
 }
 
 #[test]
-fn queued_tasks_that_can_get_no_worker_go_to_the_abandoned_hook() {
+fn queued_tasks_that_can_get_no_worker_go_to_the_failure_handler() {
     let (failing, factory) = flaky_factory();
     failing.store(true, SeqCst);
-    let builder = sized(1, 1, 2).thread_factory(factory).abandoned(|task| task.into_task().run());
+    let builder = sized(1, 1, 2).thread_factory(factory).on_failure(|failure| {
+        if let juc::Failure::Abandoned(task) = failure {
+            task.into_task().run();
+        }
+    });
     let (pool, (sender, ran)) = (builder.build().unwrap(), mpsc::channel());
     pool.queue().offer(Task::new(sends(&sender, "stranded"))).unwrap();
     let error = pool.prestart_core_thread().unwrap_err();

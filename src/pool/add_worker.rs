@@ -1,8 +1,8 @@
 //! Starting a worker: reserve a slot in ctl, make a thread, join the worker set, start.
 
-use super::hooks::{catch, dismiss};
 use super::worker::Worker;
 use super::{Ctl, PoolHandle, Reason, RunState, SpawnError};
+use crate::failure::{catch, dismiss};
 use crate::runtime::{Atomic, Counter, Lock, Mutex, Runtime};
 use crate::thread::{Thread, ThreadSpec};
 use crate::{Semantics, Task};
@@ -195,10 +195,10 @@ impl<R: Runtime> PoolHandle<R> {
         first_task: T,
     ) -> Result<(), (io::Error, T)> {
         let input = (self.clone(), worker.clone(), first_task);
+        let spec = ThreadSpec { container: Some(self.shared.container.clone()), ..spec };
         R::spawn(spec, worker.thread().clone(), input, |(pool, worker, first_task)| {
             pool.serve(worker, first_task.into_task());
         })
-        .map(drop)
         .map_err(|(error, (_, _, first_task))| (error, first_task))
     }
 

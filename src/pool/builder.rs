@@ -1,14 +1,14 @@
-use super::hooks::{Hooks, PanicPayload};
+use super::hooks::Hooks;
 use super::settings::{stored_sizes, stored_time};
 use super::{
-    ConfigError, Ctl, Decision, NamedThreads, OnDrop, PoolHandle, Reason, Rejected,
-    RejectionHandler, RejectionPolicy, RunState, Shared, ThreadFactory, ThreadPoolExecutor,
+    ConfigError, Ctl, Decision, NamedThreads, OnDrop, PoolHandle, Reason, RejectionHandler,
+    RejectionPolicy, RunState, Shared, ThreadFactory, ThreadPoolExecutor,
 };
+use crate::executor::processors;
 use crate::queue::{BlockingQueue, LinkedBlockingQueue};
-use crate::runtime::{Atomic, Counter, Lock, Mutex, Os, Runtime};
+use crate::runtime::{Atomic, Container, Counter, Lock, Mutex, Os, Runtime};
 use crate::sync::Condition;
-use crate::{Limit, Semantics, Task, Ticket};
-use std::num::NonZero;
+use crate::{Failure, Limit, PanicPayload, Semantics, Task, Ticket};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -87,7 +87,7 @@ impl<R: Runtime> Builder<R> {
         Self { queue: Some(Box::new(queue)), ..self }
     }
 
-    /// What describes the workers' threads. [`NamedThreads`] gives them a prefix of your own.
+    /// What describes the workers' threads. [`NamedThreads`] has the usual settings.
     pub fn thread_factory(self, factory: impl ThreadFactory) -> Self {
         Self { factory: Some(Box::new(factory)), ..self }
     }
@@ -141,10 +141,10 @@ impl<R: Runtime> Builder<R> {
         self
     }
 
-    /// Receives each queued task that the pool gives up because it has no worker and cannot start
-    /// one. By default the cause is printed and the task is dropped.
-    pub fn abandoned(mut self, hook: impl Fn(Rejected<R>) + Send + Sync + 'static) -> Self {
-        self.hooks.abandoned = Box::new(hook);
+    /// Receives each [`Failure`] that no caller hears of, on whichever thread finds it. By default
+    /// it is printed.
+    pub fn on_failure(mut self, handler: impl Fn(Failure<R>) + Send + Sync + 'static) -> Self {
+        self.hooks.on_failure = Box::new(handler);
         self
     }
 
@@ -158,12 +158,9 @@ impl<R: Runtime> Builder<R> {
     /// # Errors
     /// The settings contradict each other, or a size is out of range.
     pub fn build(self) -> Result<ThreadPoolExecutor<R>, ConfigError> {
-        let core = self.core.unwrap_or_else(|| {
-            let processors = std::thread::available_parallelism().map_or(1, NonZero::get);
-            match self.maximum {
-                Some(Limit::AtMost(maximum)) => processors.min(maximum),
-                _ => processors,
-            }
+        let core = self.core.unwrap_or_else(|| match self.maximum {
+            Some(Limit::AtMost(maximum)) => processors().min(maximum),
+            _ => processors(),
         });
         let maximum = self.maximum.unwrap_or(Limit::AtMost(core.max(1)));
         let (core, maximum) = stored_sizes(core, maximum, self.semantics)?;
@@ -179,10 +176,12 @@ impl<R: Runtime> Builder<R> {
             termination: Mutex::new("termination", Condition::default()),
             largest_pool_size: Counter::new("largest_pool_size"),
             completed_task_count: Counter::new("completed_task_count"),
+            rejected_count: Counter::new("rejected_count"),
             core_pool_size: Atomic::new("core_pool_size", core),
             maximum_pool_size: Atomic::new("maximum_pool_size", maximum),
             keep_alive_nanos: Atomic::new("keep_alive_nanos", stored_time(self.keep_alive)),
             allow_core_thread_time_out: Atomic::new("core_times_out", self.core_times_out),
+            container: Container::default(),
             factory: self.factory.unwrap_or_else(|| Box::new(NamedThreads::default())),
             handler: self.handler,
             hooks: self.hooks,

@@ -1,6 +1,6 @@
 use super::Ctl;
 use crate::runtime::{Os, Runtime};
-use crate::{Limit, Task};
+use crate::{DropReason, Limit, Task};
 use std::error::Error;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -25,8 +25,14 @@ pub struct Rejected<R: Runtime = Os> {
 }
 
 impl<R: Runtime> Rejected<R> {
-    pub(super) fn new(task: Task<R>, reason: Reason) -> Self {
-        Self { task, reason }
+    /// The error with which an [`Executor`](crate::Executor) gives `task` back to its submitter.
+    pub fn new(task: Task<R>, reason: Reason) -> Self {
+        Self { task: task.kept_back(DropReason::Rejected), reason }
+    }
+
+    /// For a task that was accepted, and whose submitter still waits for it.
+    pub(super) fn abandoned(task: Task<R>, reason: Reason) -> Self {
+        Self { task: task.kept_back(DropReason::NoThread), reason }
     }
 
     /// Why the task was not taken.
@@ -119,6 +125,10 @@ pub enum ConfigError {
     TooLarge(usize),
     /// Core workers may time out, and the keep-alive time is zero.
     ZeroKeepAlive,
+    /// A queue's capacity is 0.
+    ZeroCapacity,
+    /// The queue's capacity cannot be changed.
+    FixedCapacity,
 }
 
 impl fmt::Display for ConfigError {
@@ -133,6 +143,8 @@ impl fmt::Display for ConfigError {
                 "a pool size of {size} is above the {} workers that a pool can count",
                 Ctl::COUNT_MASK
             ),
+            Self::ZeroCapacity => f.write_str("a queue's capacity must be at least 1"),
+            Self::FixedCapacity => f.write_str("this kind of queue has a fixed capacity"),
             Self::ZeroKeepAlive => {
                 f.write_str("core workers can time out only if the keep-alive time is above zero")
             }

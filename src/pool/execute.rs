@@ -2,8 +2,9 @@
 
 use super::add_worker::{Bound, NotAdded};
 use super::{Decision, PoolHandle, Reason, Rejected, SpawnError};
-use crate::runtime::{Atomic, Os, Runtime};
-use crate::{Repair, Task, Ticket};
+use crate::failure::contain;
+use crate::runtime::{Atomic, Counter, Os, Runtime};
+use crate::{DropReason, Repair, Task, Ticket};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// What a pool did with a task that it did not hand back.
@@ -108,13 +109,26 @@ impl<R: Runtime> PoolHandle<R> {
             let removed = self.shared.queue.remove(ticket);
             // It may have been the last task of a pool that is shut down.
             self.try_terminate();
-            removed
+            removed.map(|task| task.kept_back(DropReason::Removed))
         })
+    }
+
+    /// Takes every cancelled task out of the queue. Cancelling through a handle from `submit` does
+    /// that at once, so this is for futures that were made by hand.
+    pub fn purge(&self) {
+        R::scope("purge", (), |()| {
+            for task in self.shared.queue.remove_cancelled() {
+                contain(|| drop(task));
+            }
+            self.try_terminate();
+        });
     }
 
     /// Continues with the task if the handler wants it handed in again.
     fn reject(&self, task: Task<R>, reason: Reason) -> Flow<R, Task<R>> {
         R::scope("reject", (task, reason), |(task, reason)| {
+            self.shared.rejected_count.add(1);
+            let task = task.kept_back(DropReason::Discarded);
             match self.shared.handler.rejected_execution(task, &reason, self) {
                 Decision::Refuse(task, reason) => Break(Err(Rejected::new(task, reason))),
                 Decision::Retry(task) => Continue(task),

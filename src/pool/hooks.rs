@@ -1,24 +1,21 @@
-use super::{PoolHandle, Rejected};
-use crate::Ticket;
+use super::{PoolHandle, Shared};
+use crate::executor::{Origin, Supervisor};
+use crate::failure::contain;
 use crate::runtime::Runtime;
-use std::any::Any;
-use std::io::{self, Write};
-use std::panic::{self, AssertUnwindSafe};
-
-/// What a panic carried: Java's `Throwable`.
-pub type PanicPayload = dyn Any + Send;
+use crate::{Failure, PanicPayload, Semantics, Task, Ticket};
+use std::sync::Arc;
 
 type BeforeExecute<R> = dyn Fn(&PoolHandle<R>, Ticket<R>) + Send + Sync;
 type AfterExecute<R> = dyn Fn(&PoolHandle<R>, Ticket<R>, Option<&PanicPayload>) + Send + Sync;
 type Terminated<R> = dyn Fn(&PoolHandle<R>) + Send + Sync;
-type Abandoned<R> = dyn Fn(Rejected<R>) + Send + Sync;
+type OnFailure<R> = dyn Fn(Failure<R>) + Send + Sync;
 
 /// The user's code that a pool calls. In Java these are methods to override.
 pub(super) struct Hooks<R: Runtime> {
     pub(super) before_execute: Box<BeforeExecute<R>>,
     pub(super) after_execute: Box<AfterExecute<R>>,
     pub(super) terminated: Box<Terminated<R>>,
-    pub(super) abandoned: Box<Abandoned<R>>,
+    pub(super) on_failure: Box<OnFailure<R>>,
 }
 
 impl<R: Runtime> Default for Hooks<R> {
@@ -27,23 +24,27 @@ impl<R: Runtime> Default for Hooks<R> {
             before_execute: Box::new(|_, _| {}),
             after_execute: Box::new(|_, _, _| {}),
             terminated: Box::new(|_| {}),
-            abandoned: Box::new(|task| {
-                // `eprintln!` would panic on a closed stream.
-                let _ = writeln!(io::stderr(), "juc: a queued task was dropped: {}", task.reason());
-            }),
+            on_failure: Box::new(Failure::print),
         }
     }
 }
 
-/// Java's `try`. A `finally` is ported as this and then the clean-up, never as a `Drop`, because
-/// model checkers cannot switch threads during an unwind.
-pub(super) fn catch<T>(body: impl FnOnce() -> T) -> Result<T, Box<PanicPayload>> {
-    panic::catch_unwind(AssertUnwindSafe(body))
+impl<R: Runtime> Supervisor<R> for Shared<R> {
+    fn semantics(&self) -> Semantics {
+        self.semantics
+    }
+
+    fn withdraw(self: Arc<Self>, ticket: Ticket<R>) -> Option<Task<R>> {
+        PoolHandle { shared: self }.remove(ticket)
+    }
+
+    fn report(&self, failure: Failure<R>) {
+        contain(|| (self.hooks.on_failure)(failure));
+    }
 }
 
-/// Ends a panic, which the panic hook has already reported. Dropping its payload may panic too.
-pub(super) fn dismiss(payload: Box<PanicPayload>) {
-    if let Err(another) = catch(|| drop(payload)) {
-        std::mem::forget(another);
+impl<R: Runtime> PoolHandle<R> {
+    pub(super) fn as_origin(&self) -> Origin<R> {
+        Origin::of(Arc::clone(&self.shared) as _)
     }
 }

@@ -1,12 +1,13 @@
 //! Shutting down, and the way from there to `TERMINATED`.
 
-use super::hooks::{catch, dismiss};
 use super::worker::Worker;
 use super::{Ctl, PoolHandle, RunState};
+use crate::executor::Supervisor;
+use crate::failure::catch;
 use crate::runtime::{Atomic, Lock, Mutex, Runtime};
 use crate::sync::{Timeout, WaitError, wait_until};
 use crate::thread::{Interrupted, Thread};
-use crate::{Repair, Task};
+use crate::{DropReason, ExecutorService, Failure, Panic, Repair, Task};
 use std::ops::ControlFlow::{Break, Continue};
 use std::panic;
 use std::time::Duration;
@@ -60,7 +61,7 @@ impl<R: Runtime> PoolHandle<R> {
     /// # Errors
     /// The calling thread was interrupted.
     pub fn await_termination(&self) -> Result<(), Interrupted> {
-        self.await_terminated(Timeout::Never).map_err(|_| Interrupted)
+        ExecutorService::await_termination(self)
     }
 
     /// Waits at most `timeout` for the pool to terminate, and tells whether it has.
@@ -68,11 +69,7 @@ impl<R: Runtime> PoolHandle<R> {
     /// # Errors
     /// The calling thread was interrupted.
     pub fn await_termination_timeout(&self, timeout: Duration) -> Result<bool, Interrupted> {
-        match self.await_terminated(timeout.into()) {
-            Ok(()) => Ok(true),
-            Err(WaitError::TimedOut) => Ok(false),
-            Err(WaitError::Interrupted) => Err(Interrupted),
-        }
+        ExecutorService::await_termination_timeout(self, timeout)
     }
 
     /// The state and the worker count, read together.
@@ -104,7 +101,7 @@ impl<R: Runtime> PoolHandle<R> {
         R::scope("", (), |()| self.ctl().is_at_least(state))
     }
 
-    fn await_terminated(&self, timeout: Timeout) -> Result<(), WaitError> {
+    pub(super) fn await_terminated(&self, timeout: Timeout) -> Result<(), WaitError> {
         wait_until("await_termination", timeout, |waiter| {
             let _main_lock = self.shared.main_lock.lock();
             let terminated = self.is_terminated();
@@ -129,6 +126,7 @@ impl<R: Runtime> PoolHandle<R> {
         while self.await_termination().is_err() {
             interrupted = true;
         }
+        self.shared.container.join_all();
         if interrupted {
             me.interrupt();
         }
@@ -180,7 +178,7 @@ impl<R: Runtime> PoolHandle<R> {
             match hook {
                 Ok(()) => {}
                 Err(panic) if pool.semantics.repairs(Repair::TerminatedHookLosesTasks) => {
-                    dismiss(panic);
+                    pool.report(Failure::Uncaught(Panic::new(panic)));
                 }
                 Err(panic) => panic::resume_unwind(panic),
             }
@@ -217,7 +215,7 @@ impl<R: Runtime> PoolHandle<R> {
             if !queue.is_empty() {
                 tasks.extend(queue.tickets().into_iter().filter_map(|ticket| queue.remove(ticket)));
             }
-            tasks
+            tasks.into_iter().map(|task| task.kept_back(DropReason::ShutDown)).collect()
         })
     }
 

@@ -16,6 +16,7 @@ mod queue_view;
 mod rejection;
 mod rescue;
 mod run_worker;
+mod service;
 mod settings;
 mod stats;
 mod worker;
@@ -25,13 +26,13 @@ pub use ctl::{Ctl, RunState};
 pub use error::{ConfigError, Reason, Rejected, SpawnError};
 pub use execute::Admission;
 pub use factory::{NamedThreads, ThreadFactory};
-pub use hooks::PanicPayload;
 pub use queue_view::QueueView;
 pub use rejection::{Decision, RejectionHandler, RejectionPolicy};
+pub use stats::Stats;
 
 use crate::Semantics;
 use crate::queue::BlockingQueue;
-use crate::runtime::{Os, Runtime};
+use crate::runtime::{Container, Os, Runtime};
 use crate::sync::Condition;
 use hooks::Hooks;
 use std::fmt;
@@ -45,7 +46,8 @@ use worker::Worker;
 /// A task gets a new worker while there are fewer than the core size; else a place in the queue;
 /// else a new worker, up to the maximum size; else it is rejected.
 ///
-/// Dropping the pool shuts it down and waits for the work that it has accepted.
+/// Dropping the pool shuts it down, waits for the work that it has accepted, and joins its
+/// threads. On one of those threads it only shuts down.
 ///
 /// ```
 /// use juc::{RejectionPolicy, ThreadPoolExecutor, queue::LinkedBlockingQueue};
@@ -92,10 +94,12 @@ struct Shared<R: Runtime> {
     termination: R::Mutex<Condition<R>>,
     largest_pool_size: R::Counter,
     completed_task_count: R::Counter,
+    rejected_count: R::Counter,
     core_pool_size: R::Atomic<u32>,
     maximum_pool_size: R::Atomic<u32>,
     keep_alive_nanos: R::Atomic<u64>,
     allow_core_thread_time_out: R::Atomic<bool>,
+    container: Container,
     factory: Box<dyn ThreadFactory>,
     handler: Box<dyn RejectionHandler<R>>,
     hooks: Hooks<R>,
@@ -117,7 +121,8 @@ impl<R: Runtime> ThreadPoolExecutor<R> {
         self.handle.clone()
     }
 
-    /// Gives up ownership: the pool runs until it is shut down or the process exits.
+    /// Gives up ownership: the pool runs until it is shut down or the process exits, as one with
+    /// daemon threads does in Java.
     pub fn detach(mut self) -> PoolHandle<R> {
         self.on_drop = OnDrop::LeaveRunning;
         self.handle()

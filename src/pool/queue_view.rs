@@ -2,7 +2,7 @@ use super::PoolHandle;
 use crate::queue::BlockingQueue;
 use crate::runtime::{Os, Runtime};
 use crate::sync::{Timeout, WaitError};
-use crate::{Repair, Task, Ticket};
+use crate::{DropReason, Repair, Task, Ticket};
 use std::ops::Deref;
 
 /// A pool's queue, as [`PoolHandle::queue`] lends it. It has all of [`BlockingQueue`]'s methods.
@@ -22,7 +22,7 @@ impl<R: Runtime> PoolHandle<R> {
 impl<R: Runtime> QueueView<'_, R> {
     /// See [`BlockingQueue::poll`].
     pub fn poll(&self) -> Option<Task<R>> {
-        self.0.shared.queue.poll().inspect(|_| self.may_be_empty())
+        self.0.shared.queue.poll().map(|task| self.taken_out(task))
     }
 
     /// See [`BlockingQueue::take`].
@@ -30,19 +30,31 @@ impl<R: Runtime> QueueView<'_, R> {
     /// # Errors
     /// The time ran out, or the thread was interrupted.
     pub fn take(&self, timeout: Timeout) -> Result<Task<R>, WaitError> {
-        self.0.shared.queue.take(timeout).inspect(|_| self.may_be_empty())
+        self.0.shared.queue.take(timeout).map(|task| self.taken_out(task))
     }
 
     /// See [`BlockingQueue::remove`].
     pub fn remove(&self, ticket: Ticket<R>) -> Option<Task<R>> {
-        self.0.shared.queue.remove(ticket).inspect(|_| self.may_be_empty())
+        self.0.shared.queue.remove(ticket).map(|task| self.taken_out(task))
     }
 
     /// See [`BlockingQueue::drain`].
     pub fn drain(&self) -> Vec<Task<R>> {
         let tasks = self.0.shared.queue.drain();
         self.may_be_empty();
+        tasks.into_iter().map(|task| task.kept_back(DropReason::Removed)).collect()
+    }
+
+    /// See [`BlockingQueue::remove_cancelled`].
+    pub fn remove_cancelled(&self) -> Vec<Task<R>> {
+        let tasks = self.0.shared.queue.remove_cancelled();
+        self.may_be_empty();
         tasks
+    }
+
+    fn taken_out(&self, task: Task<R>) -> Task<R> {
+        self.may_be_empty();
+        task.kept_back(DropReason::Removed)
     }
 
     fn may_be_empty(&self) {

@@ -1,8 +1,9 @@
 //! What becomes of a task that the pool cannot take.
 
 use super::{PoolHandle, Reason};
+use crate::failure::contain;
 use crate::runtime::{Os, Runtime};
-use crate::{Limit, Repair, Task};
+use crate::{DropReason, Limit, Repair, Task};
 
 /// Java's `RejectedExecutionHandler`. It runs on the thread that called `execute`.
 ///
@@ -84,12 +85,15 @@ impl<R: Runtime> RejectionHandler<R> for RejectionPolicy {
             }
             Self::DiscardOldest => {
                 // A queue with room for a task is empty only because workers have just caught up.
-                if pool.queue().poll().is_none()
+                let oldest = pool.queue().poll().map(|task| task.kept_back(DropReason::Discarded));
+                if oldest.is_none()
                     && semantics.repairs(Repair::DiscardOldestRecurses)
                     && pool.queue().capacity() == Limit::AtMost(0)
                 {
                     return Decision::Refuse(task, reason.clone());
                 }
+                // The newer task must not go down with a panic in the older one's `Drop`.
+                contain(|| drop(oldest));
                 Decision::Retry(task)
             }
         }

@@ -5,12 +5,12 @@
 //! and then looks at the queue. So at least one of the two sees what the other did.
 
 use super::add_worker::{Bound, Errand};
-use super::hooks::{catch, dismiss};
 use super::worker::Worker;
 use super::{PoolHandle, Reason, Rejected, RunState};
-use crate::Repair;
+use crate::executor::Supervisor;
 use crate::runtime::{Atomic, Runtime};
 use crate::thread::Thread;
+use crate::{Failure, Repair};
 use std::ops::ControlFlow::{Break, Continue};
 
 /// How often a thread is asked for before a task that has no worker is given up.
@@ -19,8 +19,8 @@ const ATTEMPTS: u8 = 3;
 impl<R: Runtime> PoolHandle<R> {
     /// Starts a worker if tasks are queued and the pool is short of one.
     ///
-    /// If no thread can be had and there is no worker at all, the queued tasks go to the abandoned
-    /// hook. Running them here instead would hold up a caller who never asked for that.
+    /// If no thread can be had and there is no worker at all, the queued tasks go to the failure
+    /// handler. Running them here instead would hold up a caller who never asked for that.
     pub(super) fn rescue_queue(&self) {
         let semantics = self.shared.semantics;
         if !semantics.repairs(Repair::BackoutStrandsTask)
@@ -41,8 +41,8 @@ impl<R: Runtime> PoolHandle<R> {
                 return Break(());
             }
             let Some(task) = self.shared.queue.poll() else { return Break(()) };
-            R::scope("abandon", Rejected::new(task, reason), |task| {
-                catch(|| (self.shared.hooks.abandoned)(task)).unwrap_or_else(dismiss);
+            R::scope("abandon", Rejected::abandoned(task, reason), |task| {
+                self.shared.report(Failure::Abandoned(task));
             });
             self.try_terminate();
             Continue(attempt)

@@ -1,12 +1,13 @@
 //! A worker's life: run tasks, fetch the next, leave.
 
 use super::add_worker::Bound;
-use super::hooks::{PanicPayload, catch, dismiss};
 use super::worker::Worker;
 use super::{Ctl, PoolHandle, Reason, RunState};
+use crate::executor::Supervisor;
+use crate::failure::{catch, contain, dismiss};
 use crate::runtime::{Atomic, Counter, Lock, Runtime};
 use crate::sync::{Timeout, WaitError};
-use crate::{Repair, Task};
+use crate::{DropReason, Failure, Panic, PanicPayload, Repair, Task};
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::Duration;
 
@@ -58,7 +59,7 @@ impl<R: Runtime> PoolHandle<R> {
                 let task = match catch(|| first_task.or_else(|| self.get_task())) {
                     Ok(Some(task)) => task,
                     Ok(None) => return Break(Exit::Retired),
-                    Err(panic) => return Break(Exit::after(panic)),
+                    Err(panic) => return Break(self.uncaught(panic)),
                 };
                 worker.lock();
                 // Leaves the flag set exactly if the pool is stopping. The second look at ctl is
@@ -76,18 +77,18 @@ impl<R: Runtime> PoolHandle<R> {
                         catch(|| (pool.hooks.after_execute)(self, ticket, panic))
                     };
                     if let Err(panic) = catch(|| (pool.hooks.before_execute)(self, ticket)) {
-                        catch(|| drop(task)).unwrap_or_else(dismiss);
-                        return Some(Exit::after(panic));
+                        contain(|| drop(task.kept_back(DropReason::HookPanicked)));
+                        return Some(self.uncaught(panic));
                     }
                     let panic = match catch(|| task.run()).map(|()| after(None)) {
                         Ok(Ok(())) => return None,
                         Ok(Err(panic)) if pool.semantics.repairs(Repair::AfterExecuteTwice) => {
-                            return Some(Exit::after(panic));
+                            return Some(self.uncaught(panic));
                         }
                         Ok(Err(panic)) | Err(panic) => panic,
                     };
                     after(Some(&*panic)).unwrap_or_else(dismiss);
-                    Some(Exit::after(panic))
+                    Some(self.uncaught(panic))
                 });
                 worker.completed_tasks().add(1);
                 worker.unlock();
@@ -184,11 +185,9 @@ impl<R: Runtime> PoolHandle<R> {
     fn is_stopped(&self) -> bool {
         self.is_at_least(RunState::Stop)
     }
-}
 
-impl Exit {
-    fn after(panic: Box<PanicPayload>) -> Self {
-        dismiss(panic);
-        Self::Abrupt
+    fn uncaught(&self, panic: Box<PanicPayload>) -> Exit {
+        self.shared.report(Failure::Uncaught(Panic::new(panic)));
+        Exit::Abrupt
     }
 }

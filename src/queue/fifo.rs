@@ -1,36 +1,32 @@
-use super::BlockingQueue;
-use crate::runtime::{Mutex, Os, Runtime};
-use crate::sync::{Condition, Timeout, WaitError, wait_until};
+use super::buffered::{BufferedQueue, NotReady, Store};
+use crate::runtime::{Os, Runtime};
 use crate::{Limit, Task, Ticket};
 use std::collections::VecDeque;
+use std::hash::Hash;
 use std::marker::PhantomData;
 
 /// A first-in, first-out queue whose memory grows and shrinks with its contents.
-pub type LinkedBlockingQueue<R = Os> = FifoQueue<OnDemand, R>;
+pub type LinkedBlockingQueue<R = Os> = BufferedQueue<Fifo<OnDemand, R>, R>;
 
 /// A bounded first-in, first-out queue that takes all its memory when it is made.
-pub type ArrayBlockingQueue<R = Os> = FifoQueue<UpFront, R>;
+pub type ArrayBlockingQueue<R = Os> = BufferedQueue<Fifo<UpFront, R>, R>;
 
-/// Both FIFO kinds, which differ only in when they take memory.
-pub struct FifoQueue<Storage, R: Runtime = Os> {
-    state: R::Mutex<State<R>>,
-    capacity: Limit,
+/// The order of both FIFO kinds, which differ only in when they take memory.
+#[derive(Hash)]
+pub struct Fifo<Memory, R: Runtime = Os> {
+    tasks: VecDeque<Task<R>>,
     /// The buffer never shrinks below this many tasks.
     reserved: usize,
-    storage: PhantomData<Storage>,
+    memory: PhantomData<Memory>,
 }
 
-/// Storage that follows the contents.
+/// Memory that follows the contents.
+#[derive(Hash)]
 pub enum OnDemand {}
 
-/// Storage that is allocated once.
-pub enum UpFront {}
-
+/// Memory that is taken once.
 #[derive(Hash)]
-struct State<R: Runtime> {
-    tasks: VecDeque<Task<R>>,
-    not_empty: Condition<R>,
-}
+pub enum UpFront {}
 
 /// Below this many tasks, giving memory back costs more than it saves.
 const SMALL_BUFFER: usize = 1024;
@@ -41,7 +37,7 @@ impl<R: Runtime> LinkedBlockingQueue<R> {
     /// # Panics
     /// If `capacity` is 0. A [`SynchronousQueue`](super::SynchronousQueue) holds no tasks.
     pub fn new(capacity: impl Into<Limit>) -> Self {
-        Self::with_buffer(capacity.into(), VecDeque::new())
+        Self::of(Fifo::reserving(0), capacity.into())
     }
 }
 
@@ -51,96 +47,74 @@ impl<R: Runtime> ArrayBlockingQueue<R> {
     /// # Panics
     /// If `capacity` is 0. A [`SynchronousQueue`](super::SynchronousQueue) holds no tasks.
     pub fn new(capacity: usize) -> Self {
-        Self::with_buffer(capacity.into(), VecDeque::with_capacity(capacity))
+        Self::of(Fifo::reserving(capacity), capacity.into())
     }
 }
 
-impl<Storage, R: Runtime> FifoQueue<Storage, R> {
-    fn with_buffer(capacity: Limit, tasks: VecDeque<Task<R>>) -> Self {
-        assert!(capacity != Limit::AtMost(0), "a capacity of 0 needs a SynchronousQueue");
-        let reserved = tasks.capacity().max(SMALL_BUFFER);
-        let state = Mutex::new("queue", State { tasks, not_empty: Condition::default() });
-        Self { state, capacity, reserved, storage: PhantomData }
-    }
-
-    /// Applies `take_out`, then gives back memory that a burst has left unused.
-    fn withdraw<T>(
-        &self,
-        tasks: &mut VecDeque<Task<R>>,
-        take_out: impl FnOnce(&mut VecDeque<Task<R>>) -> T,
-    ) -> T {
-        let taken = take_out(tasks);
-        if tasks.capacity() > self.reserved && tasks.len() < tasks.capacity() / 8 {
-            tasks.shrink_to(self.reserved.max(tasks.len() * 2));
+impl<Memory, R: Runtime> Fifo<Memory, R> {
+    fn reserving(tasks: usize) -> Self {
+        Self {
+            tasks: VecDeque::with_capacity(tasks),
+            reserved: tasks.max(SMALL_BUFFER),
+            memory: PhantomData,
         }
-        taken
+    }
+
+    /// Gives back memory that a burst has left unused.
+    fn trim(&mut self) {
+        if self.tasks.capacity() > self.reserved && self.tasks.len() < self.tasks.capacity() / 8 {
+            self.tasks.shrink_to(self.reserved.max(self.tasks.len() * 2));
+        }
     }
 }
 
-impl<Storage: Send + Sync + 'static, R: Runtime> BlockingQueue<R> for FifoQueue<Storage, R> {
-    fn offer(&self, task: Task<R>) -> Result<Ticket<R>, Task<R>> {
-        R::scope("queue.offer", task, |task| {
-            let ticket = task.ticket();
-            let taker = R::scope("", task, |task| {
-                let mut state = self.state.lock();
-                if Limit::AtMost(state.tasks.len()) >= self.capacity {
-                    return Err(task);
-                }
-                state.tasks.push_back(task);
-                Ok(state.not_empty.signal())
-            })?;
-            if let Some(taker) = taker {
-                taker.unpark();
-            }
-            Ok(ticket)
-        })
+impl<Memory: Hash + Send + 'static, R: Runtime> Store<R> for Fifo<Memory, R> {
+    fn push(&mut self, task: Task<R>) {
+        self.tasks.push_back(task);
     }
 
-    fn poll(&self) -> Option<Task<R>> {
-        R::scope("queue.poll", (), |()| {
-            self.withdraw(&mut self.state.lock().tasks, VecDeque::pop_front)
-        })
+    fn pop(&mut self) -> Result<Task<R>, NotReady> {
+        self.trim();
+        self.tasks.pop_front().ok_or(NotReady::Empty)
     }
 
-    fn take(&self, timeout: Timeout) -> Result<Task<R>, WaitError> {
-        wait_until("queue.take", timeout, |waiter| {
-            let State { tasks, not_empty } = &mut *self.state.lock();
-            not_empty.poll_interruptibly(waiter, || self.withdraw(tasks, VecDeque::pop_front))
-        })
+    fn remove(&mut self, ticket: Ticket<R>) -> Option<Task<R>> {
+        self.trim();
+        remove_from(&mut self.tasks, ticket)
     }
 
-    fn remove(&self, ticket: Ticket<R>) -> Option<Task<R>> {
-        R::scope("queue.remove", (), |()| {
-            self.withdraw(&mut self.state.lock().tasks, |tasks| {
-                // From both ends: `execute` withdraws a new task, and users tend to drop old ones.
-                let ends = (0..tasks.len().div_ceil(2)).flat_map(|n| [tasks.len() - 1 - n, n]);
-                let place = ends.into_iter().find(|&place| tasks[place].ticket() == ticket)?;
-                tasks.remove(place)
-            })
-        })
-    }
-
-    fn drain(&self) -> Vec<Task<R>> {
-        R::scope("queue.drain", (), |()| {
-            self.withdraw(&mut self.state.lock().tasks, |tasks| tasks.drain(..).collect())
-        })
+    fn remove_cancelled(&mut self) -> Vec<Task<R>> {
+        let mut cancelled = Vec::new();
+        move_cancelled(&mut self.tasks, &mut cancelled);
+        self.trim();
+        cancelled
     }
 
     fn tickets(&self) -> Vec<Ticket<R>> {
-        R::scope("queue.tickets", (), |()| {
-            self.state.lock().tasks.iter().map(Task::ticket).collect()
-        })
+        self.tasks.iter().map(Task::ticket).collect()
     }
 
     fn len(&self) -> usize {
-        R::scope("queue.len", (), |()| self.state.lock().tasks.len())
+        self.tasks.len()
     }
+}
 
-    fn is_empty(&self) -> bool {
-        R::scope("queue.is_empty", (), |()| self.state.lock().tasks.is_empty())
-    }
+/// Looks from both ends: `execute` withdraws a new task, and users tend to cancel old ones.
+pub(super) fn remove_from<R: Runtime>(
+    tasks: &mut VecDeque<Task<R>>,
+    ticket: Ticket<R>,
+) -> Option<Task<R>> {
+    let mut places = (0..tasks.len().div_ceil(2)).flat_map(|n| [tasks.len() - 1 - n, n]);
+    let place = places.find(|&place| tasks[place].ticket() == ticket)?;
+    tasks.remove(place)
+}
 
-    fn capacity(&self) -> Limit {
-        self.capacity
+pub(super) fn move_cancelled<R: Runtime>(
+    tasks: &mut VecDeque<Task<R>>,
+    cancelled: &mut Vec<Task<R>>,
+) {
+    for _ in 0..tasks.len() {
+        let Some(task) = tasks.pop_front() else { return };
+        if task.is_cancelled() { cancelled.push(task) } else { tasks.push_back(task) }
     }
 }

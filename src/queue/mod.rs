@@ -2,17 +2,25 @@
 //!
 //! They behave as the JDK's do, but are not ports of their insides.
 
+mod buffered;
+mod delay;
 mod fifo;
 mod handoff;
+mod priority;
+mod sorted;
 
-pub use fifo::{ArrayBlockingQueue, FifoQueue, LinkedBlockingQueue, OnDemand, UpFront};
+pub use buffered::BufferedQueue;
+pub use delay::{ByDueTime, DelayQueue};
+pub use fifo::{ArrayBlockingQueue, Fifo, LinkedBlockingQueue, OnDemand, UpFront};
 pub use handoff::SynchronousQueue;
+pub use priority::{ByPriority, PriorityBlockingQueue};
+pub use sorted::Sorted;
 
 use crate::runtime::{Os, Runtime};
 use crate::sync::{Timeout, WaitError};
-use crate::{Limit, Task, Ticket};
+use crate::{ConfigError, Limit, Task, Ticket};
 
-/// Java's `BlockingQueue<Runnable>`, as far as a pool needs it.
+/// Java's `BlockingQueue<Runnable>`.
 ///
 /// Each method takes effect in one atomic step. To write another kind, keep its state and a
 /// [`Condition`](crate::sync::Condition) under one mutex, and wait with
@@ -35,6 +43,12 @@ pub trait BlockingQueue<R: Runtime = Os>: Send + Sync + 'static {
     /// There is no room. The task comes back.
     fn offer(&self, task: Task<R>) -> Result<Ticket<R>, Task<R>>;
 
+    /// Waits for room, and adds `task`: Java's `put` and timed `offer`.
+    ///
+    /// # Errors
+    /// The time ran out, or the thread was interrupted before or during the wait. The task comes back.
+    fn put(&self, task: Task<R>, timeout: Timeout) -> Result<Ticket<R>, (Task<R>, WaitError)>;
+
     /// Takes the next task, if one is ready.
     fn poll(&self) -> Option<Task<R>>;
 
@@ -47,10 +61,13 @@ pub trait BlockingQueue<R: Runtime = Os>: Send + Sync + 'static {
     /// Takes out the task with this ticket, if it is still queued.
     fn remove(&self, ticket: Ticket<R>) -> Option<Task<R>>;
 
+    /// Takes out every task that has been [cancelled](Task::is_cancelled).
+    fn remove_cancelled(&self) -> Vec<Task<R>>;
+
     /// Takes every task that is ready, in order.
     fn drain(&self) -> Vec<Task<R>>;
 
-    /// The tickets of all queued tasks, ready or not.
+    /// The tickets of all queued tasks, ready or not, in order.
     fn tickets(&self) -> Vec<Ticket<R>>;
 
     /// How many tasks are queued.
@@ -63,4 +80,14 @@ pub trait BlockingQueue<R: Runtime = Os>: Send + Sync + 'static {
 
     /// How many tasks it can hold. A queue that may refuse a task while empty must say 0.
     fn capacity(&self) -> Limit;
+
+    /// Changes the capacity. Below the current length, nothing is dropped: offers fail until the
+    /// queue has shrunk.
+    ///
+    /// # Errors
+    /// `capacity` is 0, or this kind of queue has a fixed one.
+    fn set_capacity(&self, capacity: Limit) -> Result<(), ConfigError> {
+        let _ = capacity;
+        Err(ConfigError::FixedCapacity)
+    }
 }

@@ -15,12 +15,16 @@
 //!
 //! The `label` and `name` arguments appear in traces, and cost nothing on real threads.
 
+mod container;
+mod opaque;
 mod os;
 mod primitives;
 
+pub(crate) use container::Container;
+pub(crate) use opaque::Opaque;
 pub use os::Os;
 pub(crate) use os::Serial;
-pub use primitives::{Atomic, Counter, JoinHandle, Lock, Mutex, Parker, Word};
+pub use primitives::{Atomic, Counter, Lock, Mutex, Parker, Word};
 
 use crate::thread::{Thread, ThreadSpec};
 use std::fmt::Debug;
@@ -41,8 +45,6 @@ pub trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     type Lock: Lock;
     /// Where one thread sleeps.
     type Parker: Parker;
-    /// A started thread.
-    type JoinHandle: JoinHandle;
     /// A name that no other live value has.
     type Identity: Copy + Debug + Eq + Hash + Send + Sync + 'static;
 
@@ -60,13 +62,20 @@ pub trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
         thread: Thread<Self>,
         input: I,
         body: fn(I),
-    ) -> Result<Self::JoinHandle, (io::Error, I)>;
+    ) -> Result<(), (io::Error, I)>;
 
     /// Lends the calling thread's handle.
     fn with_current<T>(f: impl FnOnce(&Thread<Self>) -> T) -> T;
 
     /// The time since an arbitrary origin. It never goes back.
     fn now() -> Duration;
+
+    /// Whether shared objects can be used. It is false while a model clears a finished run away,
+    /// so a destructor asks before it touches one.
+    #[inline(always)]
+    fn is_running() -> bool {
+        true
+    }
 
     /// Any number below `count`, where every one of them is correct. A search tries them all.
     fn choose(count: usize) -> usize {

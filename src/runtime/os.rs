@@ -1,7 +1,8 @@
 //! Real threads and the real clock: the one place in the library that may use std's.
 #![allow(clippy::disallowed_types, clippy::disallowed_methods)]
 
-use super::{Atomic, Counter, JoinHandle, Lock, Mutex, Parker, Runtime, Word};
+use super::{Atomic, Counter, Lock, Mutex, Parker, Runtime, Word};
+use crate::failure::contain;
 use crate::thread::{Thread, ThreadSpec};
 use std::cell::{Cell, OnceCell};
 use std::hash::{Hash, Hasher};
@@ -30,7 +31,6 @@ impl Runtime for Os {
     type Mutex<T: Hash + Send + 'static> = OsMutex<T>;
     type Lock = OsLock;
     type Parker = OsParker;
-    type JoinHandle = OsJoinHandle;
     type Identity = u64;
 
     #[inline]
@@ -49,7 +49,7 @@ impl Runtime for Os {
         thread: Thread,
         input: I,
         body: fn(I),
-    ) -> Result<OsJoinHandle, (io::Error, I)> {
+    ) -> Result<(), (io::Error, I)> {
         let mut builder = thread::Builder::new();
         if let Some(name) = spec.name {
             if name.contains('\0') {
@@ -67,13 +67,20 @@ impl Runtime for Os {
         let claim = |parcel: Arc<sync::Mutex<Option<I>>>| {
             lock(&parcel).take().expect("only a started thread or a failed start takes the input")
         };
-        let started = builder.spawn(move || {
+        let run = move || {
             CURRENT.with(|current| {
                 current.get_or_init(|| thread);
             });
-            body(claim(theirs));
-        });
-        started.map(OsJoinHandle).map_err(|error| (error, claim(ours)))
+            spec.on_start.iter().for_each(|callback| contain(&*callback.0));
+            // Rust has reported a panic that gets this far.
+            contain(|| body(claim(theirs)));
+            spec.on_stop.iter().for_each(|callback| contain(&*callback.0));
+        };
+        let started = match spec.container {
+            Some(container) => container.start(builder, run),
+            None => builder.spawn(run).map(drop),
+        };
+        started.map_err(|error| (error, claim(ours)))
     }
 
     #[inline]
@@ -92,7 +99,7 @@ impl Runtime for Os {
 }
 
 #[inline]
-fn lock<T>(mutex: &sync::Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &sync::Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -248,15 +255,6 @@ impl Parker for OsParker {
     }
 }
 
-pub struct OsJoinHandle(thread::JoinHandle<()>);
-
-impl JoinHandle for OsJoinHandle {
-    fn join(self) {
-        // The panic hook has reported a panic already.
-        drop(self.0.join());
-    }
-}
-
 /// Only a model looks at these hashes.
 macro_rules! hash_nothing {
     ($($object:ident $(<$parameter:ident>)?),*) => {$(
@@ -265,4 +263,4 @@ macro_rules! hash_nothing {
         }
     )*};
 }
-hash_nothing!(OsAtomic<T>, OsMutex<T>, OsLock, OsParker, OsJoinHandle);
+hash_nothing!(OsAtomic<T>, OsMutex<T>, OsLock, OsParker);

@@ -100,9 +100,3 @@ pub trait Parker: Hash + Send + Sync + 'static {
     /// Gives the permit.
     fn unpark(&self);
 }
-
-/// A started thread. Dropping this lets the thread run on.
-pub trait JoinHandle: Hash + Send + 'static {
-    /// Waits until the thread has ended.
-    fn join(self);
-}

@@ -9,7 +9,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 /// How long a wait may last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Timeout {
     /// At most this long.
     After(Duration),
@@ -20,6 +20,16 @@ pub enum Timeout {
 impl Timeout {
     pub(crate) fn has_expired(self) -> bool {
         self == Self::After(Duration::ZERO)
+    }
+
+    /// What is left of this after a park for `nap` that ended with `nap_left` to go.
+    fn less(self, nap: Self, nap_left: Self) -> Self {
+        match (self, nap, nap_left) {
+            (Self::After(left), Self::After(nap), Self::After(unused)) => {
+                Self::After(left - nap + unused)
+            }
+            _ => self,
+        }
     }
 }
 
@@ -69,6 +79,24 @@ impl<R: Runtime> Waiter<'_, R> {
     }
 }
 
+/// How one round of [`wait_with`] ends.
+#[derive(Hash)]
+pub enum Attempt<T, S> {
+    /// The wait is over.
+    Done(T),
+    /// Park, for at most this long, and then try again with this.
+    Wait(S, Timeout),
+}
+
+impl<T> From<Poll<T>> for Attempt<T, ()> {
+    fn from(poll: Poll<T>) -> Self {
+        match poll {
+            Poll::Ready(result) => Self::Done(result),
+            Poll::Pending => Self::Wait((), Timeout::Never),
+        }
+    }
+}
+
 /// Calls `attempt` until it is ready, parking in between.
 ///
 /// `attempt` takes a lock and asks a [`Condition`] under it. The lock is not held across rounds,
@@ -81,15 +109,25 @@ pub fn wait_until<R: Runtime, T: Hash>(
     timeout: Timeout,
     attempt: impl Fn(&Waiter<'_, R>) -> Poll<Result<T, WaitError>> + Sync,
 ) -> Result<T, WaitError> {
+    wait_with(name, timeout, (), |(), waiter| attempt(waiter).into())
+}
+
+/// [`wait_until`], for a wait that carries a value from round to round, or must wake by itself.
+pub fn wait_with<R: Runtime, T: Hash, S: Hash + Send + 'static>(
+    name: &'static str,
+    timeout: Timeout,
+    carried: S,
+    attempt: impl Fn(S, &Waiter<'_, R>) -> Attempt<T, S> + Sync,
+) -> T {
     R::with_current(|thread| {
-        R::repeat(name, (timeout, Round::First), |(left, round)| {
-            let outcome = R::scope("", (), |()| match attempt(&Waiter { thread, left, round }) {
-                Poll::Ready(result) => Some(result),
-                Poll::Pending => None,
-            });
-            match outcome {
-                Some(result) => Break(result),
-                None => Continue((thread.park(left), Round::AfterParking)),
+        R::repeat(name, (carried, timeout, Round::First), |(carried, left, round)| {
+            match R::scope("", carried, |carried| attempt(carried, &Waiter { thread, left, round }))
+            {
+                Attempt::Done(result) => Break(result),
+                Attempt::Wait(carried, nap) => {
+                    let nap = nap.min(left);
+                    Continue((carried, left.less(nap, thread.park(nap)), Round::AfterParking))
+                }
             }
         })
     })

@@ -3,5 +3,5 @@
 mod condition;
 mod latch;
 
-pub use condition::{Condition, Timeout, WaitError, Waiter, wait_until};
+pub use condition::{Attempt, Condition, Timeout, WaitError, Waiter, wait_until, wait_with};
 pub use latch::CountDownLatch;

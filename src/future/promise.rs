@@ -1,0 +1,307 @@
+//! `FutureTask`'s state machine, step for step.
+
+use super::TaskError;
+use crate::executor::Origin;
+use crate::failure::contain;
+use crate::runtime::{Atomic, Mutex, Opaque, Runtime, Word};
+use crate::sync::{Timeout, WaitError};
+use crate::thread::Thread;
+use crate::{DropReason, Failure, Panic, Repair, Ticket};
+use std::hash::{Hash, Hasher};
+use std::ops::ControlFlow::{Break, Continue};
+use std::task::Waker;
+
+/// The states of the JDK's `FutureTask`, in its order.
+///
+/// From `New` there are four ways: through `Completing` to `Normal` or to `Exceptional`; to
+/// `Cancelled`; and through `Interrupting` to `Interrupted`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum State {
+    /// Waiting to run, or running.
+    New,
+    /// The outcome is being stored.
+    Completing,
+    /// The task returned a value.
+    Normal,
+    /// The task panicked, or was dropped before it ran.
+    Exceptional,
+    /// It was cancelled without an interrupt.
+    Cancelled,
+    /// It is being cancelled, and the interrupt may still be on its way.
+    Interrupting,
+    /// It was cancelled, and the interrupt has been sent.
+    Interrupted,
+}
+
+impl Word for State {
+    fn to_bits(self) -> u64 {
+        self as u64
+    }
+
+    fn from_bits(bits: u64) -> Self {
+        use State::{Cancelled, Completing, Exceptional, Interrupted, Interrupting, New, Normal};
+        [New, Completing, Normal, Exceptional, Cancelled, Interrupting, Interrupted][bits as usize]
+    }
+}
+
+/// Java's `mayInterruptIfRunning`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum IfRunning {
+    Interrupt,
+    LetBe,
+}
+
+/// What a task and its handles share.
+pub(super) struct Promise<T: Send + 'static, R: Runtime> {
+    pub(super) state: R::Atomic<State>,
+    cells: R::Mutex<Cells<T, R>>,
+    pub(super) origin: Origin<R>,
+    /// The task's ticket. It is made last, so in a model it stands for all of the above.
+    pub(super) ticket: Ticket<R>,
+}
+
+/// The JDK's other fields. Each use of one is a critical section of its own, as a volatile access is.
+struct Cells<T, R: Runtime> {
+    runner: Option<Thread<R>>,
+    outcome: Outcome<T, R>,
+    waiters: Vec<Waiter<R>>,
+    /// The owning handle still exists, so someone may yet read a failure.
+    owned: bool,
+}
+
+pub(super) enum Outcome<T, R: Runtime> {
+    /// Not yet stored, or taken out.
+    Absent,
+    Value(Opaque<T, R>),
+    Panicked(Opaque<Box<Panic>, R>),
+    Dropped(DropReason),
+}
+
+#[derive(Hash)]
+enum Waiter<R: Runtime> {
+    Thread(Thread<R>),
+    Async(Opaque<Waker, R>),
+}
+
+/// Whether `await_done` has put its thread among the waiters.
+#[derive(Clone, Copy, PartialEq, Hash)]
+enum Queued {
+    No,
+    Yes,
+}
+
+impl<T: Send + 'static, R: Runtime> Promise<T, R> {
+    pub(super) fn new(origin: Origin<R>) -> Self {
+        let cells =
+            Cells { runner: None, outcome: Outcome::Absent, waiters: Vec::new(), owned: true };
+        let (state, cells) = (Atomic::new("future_state", State::New), Mutex::new("future", cells));
+        Self { state, cells, origin, ticket: Ticket::new() }
+    }
+
+    pub(super) fn set_runner(&self, runner: Option<Thread<R>>) {
+        self.with_cells(runner, |cells, runner| cells.runner = runner);
+    }
+
+    /// `set` and `setException`. Gives the outcome back if the future was cancelled first.
+    pub(super) fn set(&self, outcome: Outcome<T, R>) -> Option<Outcome<T, R>> {
+        R::scope("set", outcome, |outcome| {
+            if !self.state.compare_and_set(State::New, State::Completing) {
+                return Some(outcome);
+            }
+            let end = if matches!(outcome, Outcome::Value(_)) {
+                State::Normal
+            } else {
+                State::Exceptional
+            };
+            let unread = self.with_cells(outcome, |cells, outcome| {
+                cells.outcome = outcome;
+                cells.take_unread()
+            });
+            self.state.set(end);
+            self.finish_completion();
+            self.dispose_of(unread);
+            None
+        })
+    }
+
+    pub(super) fn cancel(&self, if_running: IfRunning) -> bool {
+        R::scope("cancel", (), |()| {
+            let next = match if_running {
+                IfRunning::Interrupt => State::Interrupting,
+                IfRunning::LetBe => State::Cancelled,
+            };
+            if !(self.state.get() == State::New && self.state.compare_and_set(State::New, next)) {
+                return false;
+            }
+            if if_running == IfRunning::Interrupt {
+                R::scope("", (), |()| {
+                    if let Some(runner) = self.with_cells((), |cells, ()| cells.runner.clone()) {
+                        runner.interrupt();
+                    }
+                });
+                self.state.set(State::Interrupted);
+            }
+            self.finish_completion();
+            if self.origin.repairs(Repair::CancelledHoldsSlot) {
+                let task = self.origin.withdraw(self.ticket);
+                contain(|| drop(task));
+            }
+            true
+        })
+    }
+
+    /// The waiting part of `get`. Returns a state past `Completing`.
+    pub(super) fn wait(&self, timeout: Timeout) -> Result<State, WaitError> {
+        R::scope("get", (), |()| match self.state.get() {
+            State::New | State::Completing => self.await_done(timeout),
+            state => Ok(state),
+        })
+    }
+
+    /// Takes the outcome of a future that has been seen in `state`.
+    pub(super) fn report(&self, state: State) -> Result<T, TaskError> {
+        if state >= State::Cancelled {
+            return Err(TaskError::Cancelled);
+        }
+        match self.with_cells((), |cells, ()| cells.take_outcome()) {
+            Outcome::Value(value) => Ok(value.into_inner()),
+            Outcome::Panicked(panic) => Err(TaskError::Panicked(*panic.into_inner())),
+            Outcome::Dropped(reason) => Err(TaskError::Dropped(reason)),
+            Outcome::Absent => Err(TaskError::Taken),
+        }
+    }
+
+    /// The state, once it is not `Completing`.
+    pub(super) fn settled_state(&self) -> State {
+        R::repeat("", (), |()| match self.state.get() {
+            State::Completing => {
+                self.state.spin_while(State::Completing);
+                Continue(())
+            }
+            state => Break(state),
+        })
+    }
+
+    /// Has `waker` woken at completion, in place of any earlier one. The caller looks again after.
+    pub(super) fn wake_at_completion(&self, waker: Waker) {
+        drop(self.with_cells(Opaque::new(waker), |cells, waker| {
+            let earlier =
+                cells.waiters.iter().position(|waiter| matches!(waiter, Waiter::Async(_)));
+            let earlier = earlier.map(|place| cells.waiters.remove(place));
+            cells.waiters.push(Waiter::Async(waker));
+            earlier
+        }));
+    }
+
+    /// The owning handle is gone. Of this and `set`, whichever comes second reports a failure.
+    pub(super) fn disown(&self) {
+        if self.origin.repairs(Repair::FailureUnseen) {
+            self.dispose_of(self.with_cells((), |cells, ()| {
+                cells.owned = false;
+                cells.take_unread()
+            }));
+        }
+    }
+
+    fn await_done(&self, timeout: Timeout) -> Result<State, WaitError> {
+        let me = Thread::<R>::current();
+        R::repeat("await_done", (timeout, Queued::No), |(left, queued)| {
+            let remove_waiter = || {
+                if queued == Queued::Yes {
+                    self.with_cells((), |cells, ()| {
+                        cells.waiters.retain(
+                            |waiter| !matches!(waiter, Waiter::Thread(thread) if *thread == me),
+                        );
+                    });
+                }
+            };
+            match self.state.get() {
+                // `is_done` may already have said yes, so neither an interrupt nor time ends this.
+                State::Completing => self.state.spin_while(State::Completing),
+                State::New if me.clear_interrupt() => {
+                    remove_waiter();
+                    return Break(Err(WaitError::Interrupted));
+                }
+                State::New if left.has_expired() => {
+                    remove_waiter();
+                    let state = if queued == Queued::Yes { self.state.get() } else { State::New };
+                    return Break(
+                        (state > State::Completing).then_some(state).ok_or(WaitError::TimedOut),
+                    );
+                }
+                State::New if queued == Queued::No => {
+                    self.with_cells((), |cells, ()| cells.waiters.push(Waiter::Thread(me.clone())));
+                    return Continue((left, Queued::Yes));
+                }
+                State::New => return Continue((me.park(left), queued)),
+                done => return Break(Ok(done)),
+            }
+            Continue((left, queued))
+        })
+    }
+
+    fn finish_completion(&self) {
+        R::scope("finish_completion", (), |()| {
+            for waiter in self.with_cells((), |cells, ()| std::mem::take(&mut cells.waiters)) {
+                match waiter {
+                    Waiter::Thread(thread) => thread.unpark(),
+                    Waiter::Async(waker) => contain(|| waker.into_inner().wake()),
+                }
+            }
+        });
+    }
+
+    fn dispose_of(&self, unread: Option<Opaque<Box<Panic>, R>>) {
+        if let Some(panic) = unread {
+            self.origin.report(Failure::Unread(*panic.into_inner()));
+        }
+    }
+
+    fn with_cells<I: Send + 'static, O: Hash>(
+        &self,
+        input: I,
+        access: impl Fn(&mut Cells<T, R>, I) -> O + Sync,
+    ) -> O {
+        R::scope("", input, |input| access(&mut self.cells.lock(), input))
+    }
+}
+
+impl<T, R: Runtime> Cells<T, R> {
+    /// Why a task was dropped can be told any number of times.
+    fn take_outcome(&mut self) -> Outcome<T, R> {
+        match self.outcome {
+            Outcome::Dropped(reason) => Outcome::Dropped(reason),
+            _ => std::mem::replace(&mut self.outcome, Outcome::Absent),
+        }
+    }
+
+    fn take_unread(&mut self) -> Option<Opaque<Box<Panic>, R>> {
+        match std::mem::replace(&mut self.outcome, Outcome::Absent) {
+            Outcome::Panicked(panic) if !self.owned => Some(panic),
+            other => {
+                self.outcome = other;
+                None
+            }
+        }
+    }
+}
+
+// Derived, these two would ask for `T: Hash`.
+impl<T, R: Runtime> Hash for Cells<T, R> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self { runner, outcome, waiters, owned } = self;
+        (runner, outcome, waiters, owned).hash(state);
+    }
+}
+
+impl<T, R: Runtime> Hash for Outcome<T, R> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(self).hash(state);
+        match self {
+            Self::Absent => {}
+            Self::Value(value) => value.hash(state),
+            Self::Panicked(panic) => panic.hash(state),
+            Self::Dropped(reason) => reason.hash(state),
+        }
+    }
+}

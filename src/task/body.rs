@@ -1,0 +1,75 @@
+use super::{DropReason, Storage};
+use std::time::Duration;
+use sync_wrapper::SyncWrapper;
+
+/// What is inside a task. It is `Sync` so that an error which holds a task is, as `anyhow` and its
+/// like require.
+pub(crate) trait Body: Send + Sync {
+    /// Called at most once. It takes a reference, as inline storage needs.
+    fn call(&mut self);
+
+    fn order(&self) -> Order {
+        Order::default()
+    }
+
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    fn drop_reason(&self) -> Option<DropReason> {
+        None
+    }
+
+    fn keep_back(&mut self, _: DropReason) {}
+}
+
+/// A task's place in the queues that are not first in, first out.
+#[derive(Clone, Copy, Default, Hash)]
+pub(crate) struct Order {
+    pub(crate) priority: i64,
+    pub(crate) due: Duration,
+}
+
+pub(super) struct Closure<F>(SyncWrapper<Option<F>>);
+
+impl<F> Closure<F> {
+    pub(super) fn new(body: F) -> Self {
+        Self(SyncWrapper::new(Some(body)))
+    }
+}
+
+impl<F: FnOnce() + Send> Body for Closure<F> {
+    fn call(&mut self) {
+        if let Some(body) = self.0.get_mut().take() {
+            body();
+        }
+    }
+}
+
+/// A wrapper, so that tasks with no order pay nothing for it.
+pub(super) struct Ordered {
+    pub(super) inner: Storage,
+    pub(super) order: Order,
+}
+
+impl Body for Ordered {
+    fn call(&mut self) {
+        self.inner.call();
+    }
+
+    fn order(&self) -> Order {
+        self.order
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.inner.is_cancelled()
+    }
+
+    fn drop_reason(&self) -> Option<DropReason> {
+        self.inner.drop_reason()
+    }
+
+    fn keep_back(&mut self, reason: DropReason) {
+        self.inner.keep_back(reason);
+    }
+}

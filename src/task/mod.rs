@@ -1,0 +1,156 @@
+//! The unit of work that executors and queues pass around.
+
+mod body;
+
+pub(crate) use body::Body;
+
+use crate::runtime::{Os, Runtime};
+use body::{Closure, Order, Ordered};
+use smallbox::{SmallBox, smallbox};
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::time::Duration;
+
+/// A piece of work: Java's `Runnable`. It can be moved but not copied, so it runs at most once.
+///
+/// Any `FnOnce() + Send + 'static` converts into one. A small closure is stored inline.
+///
+/// ```
+/// let (sender, receiver) = std::sync::mpsc::channel();
+/// juc::Task::new(move || sender.send("done").unwrap()).run();
+/// assert_eq!(receiver.recv(), Ok("done"));
+/// ```
+pub struct Task<R: Runtime = Os> {
+    body: Storage,
+    ticket: Ticket<R>,
+}
+
+type Storage = SmallBox<dyn Body, [usize; 3]>;
+
+/// Names one task, so that it can be taken out of a queue by someone who no longer owns it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ticket<R: Runtime = Os>(R::Identity);
+
+/// What kept a task from running. Its future reports it, if the task is then dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DropReason {
+    /// It came back to its submitter in an error.
+    Rejected,
+    /// A rejection handler discarded it.
+    Discarded,
+    /// It was taken out of the queue.
+    Removed,
+    /// `shutdown_now` returned it.
+    ShutDown,
+    /// The before hook panicked.
+    HookPanicked,
+    /// The pool had no worker, and could start none.
+    NoThread,
+    /// No executor had a hand in it.
+    Unknown,
+}
+
+impl<R: Runtime> Ticket<R> {
+    /// Call it after the task's closure has been made.
+    pub(crate) fn new() -> Self {
+        Self(R::identity())
+    }
+}
+
+impl Task {
+    /// Wraps a closure. On another runtime, use `Task::from`.
+    pub fn new(body: impl FnOnce() + Send + 'static) -> Self {
+        Self::from(body)
+    }
+}
+
+impl<R: Runtime> Task<R> {
+    /// Runs the task on this thread.
+    pub fn run(mut self) {
+        self.body.call();
+    }
+
+    /// The ticket that [`remove`](crate::PoolHandle::remove) takes.
+    pub fn ticket(&self) -> Ticket<R> {
+        self.ticket
+    }
+
+    /// Sets its place in a [`PriorityBlockingQueue`](crate::queue::PriorityBlockingQueue). As in
+    /// Java, the least comes first. The default is 0.
+    #[must_use]
+    pub fn with_priority(self, priority: i64) -> Self {
+        let order = Order { priority, ..self.body.order() };
+        self.with_order(order)
+    }
+
+    /// Makes it due `delay` from now. Only a [`DelayQueue`](crate::queue::DelayQueue) holds it back
+    /// until then, and only if the task passes through the queue.
+    #[must_use]
+    pub fn with_delay(self, delay: Duration) -> Self {
+        let order = Order { due: R::now().saturating_add(delay), ..self.body.order() };
+        self.with_order(order)
+    }
+
+    /// See [`with_priority`](Self::with_priority).
+    pub fn priority(&self) -> i64 {
+        self.body.order().priority
+    }
+
+    /// When it is due, on the runtime's [clock](Runtime::now). Zero if it has no delay.
+    pub fn due(&self) -> Duration {
+        self.body.order().due
+    }
+
+    /// Whether it has a future, and that has been cancelled.
+    pub fn is_cancelled(&self) -> bool {
+        self.body.is_cancelled()
+    }
+
+    pub(crate) fn of(body: impl Body + 'static, ticket: Ticket<R>) -> Self {
+        Self { body: smallbox!(body), ticket }
+    }
+
+    /// Notes what its future is to report if it is dropped before anything else happens to it.
+    pub(crate) fn kept_back(mut self, reason: DropReason) -> Self {
+        self.body.keep_back(reason);
+        self
+    }
+
+    fn with_order(self, order: Order) -> Self {
+        Self { body: smallbox!(Ordered { inner: self.body, order }), ticket: self.ticket }
+    }
+}
+
+impl<R: Runtime, F: FnOnce() + Send + 'static> From<F> for Task<R> {
+    fn from(body: F) -> Self {
+        Self::of(Closure::new(body), Ticket::new())
+    }
+}
+
+/// The ticket stands for the closure. The rest can change after the ticket was made.
+impl<R: Runtime> Hash for Task<R> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.ticket, self.body.order(), self.body.drop_reason()).hash(state);
+    }
+}
+
+impl<R: Runtime> fmt::Debug for Task<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Task").field(&self.ticket.0).finish()
+    }
+}
+
+impl fmt::Display for DropReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Rejected => "it was rejected",
+            Self::Discarded => "a rejection handler discarded it",
+            Self::Removed => "it was taken out of the queue",
+            Self::ShutDown => "the pool was stopped while it was queued",
+            Self::HookPanicked => "the before hook panicked",
+            Self::NoThread => "no thread could be started for it",
+            Self::Unknown => "its owner dropped it",
+        })
+    }
+}
