@@ -70,8 +70,8 @@ pub trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     /// The time since an arbitrary origin. It never goes back.
     fn now() -> Duration;
 
-    /// Whether shared objects can be used. It is false while a model clears a finished run away,
-    /// so a destructor asks before it touches one.
+    /// Whether shared objects can be used. It is false while a model clears a finished run away
+    /// or unwinds a thread, so a destructor asks before it touches one.
     #[inline(always)]
     fn is_running() -> bool {
         true

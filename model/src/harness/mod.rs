@@ -1,6 +1,8 @@
 //! Runs a scenario's steps against the shipped pool, through its public interface, on any runtime
 //! that can report to the properties.
 
+mod caller;
+mod futures;
 mod plan;
 mod queue;
 mod stage;
@@ -10,10 +12,11 @@ mod submit;
 pub(crate) use plan::Plan;
 pub(crate) use stage::Stage;
 
-use crate::properties::{Event, Instance, Start};
+use crate::properties::{Event, Instance, QueueCall, QueueReply, Start};
 use crate::scenario::{ConditionId, StepResult};
 use crate::trace::Remark;
 use juc::runtime::Runtime;
+use std::time::Duration;
 
 /// No thread can be started with a stack of this many bytes.
 pub(crate) const UNOBTAINABLE_STACK: usize = usize::MAX / 4;
@@ -28,9 +31,6 @@ pub(crate) trait Instrumented: Runtime {
 
     /// Adds to the trace, if one is being made.
     fn remark(remark: impl FnOnce() -> Remark);
-
-    /// Whether the run is still going on, as opposed to being cleared away.
-    fn is_running() -> bool;
 
     /// Waits until no other thread can move without time passing.
     fn settle();
@@ -69,6 +69,12 @@ pub enum Note {
     Started(Start),
     /// A task is dropped without having run. Where that happens decides its fate.
     Dropped(Instance),
+    /// The next future that this thread makes is this task's.
+    MakingFuture(Option<Instance>),
+    /// This thread calls the queue, no earlier than this time.
+    QueueCalled(QueueCall, Duration),
+    /// It has had its reply, no later than this time.
+    QueueReplied(QueueReply, Duration),
     /// The queue has refused an offer.
     QueueRefused,
     /// The thread factory has declined.

@@ -1,5 +1,6 @@
+use super::queue::Calls;
 use crate::properties::Probe;
-use crate::scenario::{Atom, Condition, Hook, Quantity, Scenario, Step};
+use crate::scenario::{Atom, Condition, Hook, Quantity, QueueKind, Scenario, Step};
 use juc::Semantics;
 use std::sync::Arc;
 
@@ -11,6 +12,8 @@ pub(crate) struct Plan {
     pub(super) tasks: Vec<TaskNeeds>,
     pub(super) counts_calls: [bool; Hook::ALL.len()],
     pub(super) counts_refusals: bool,
+    pub(super) counts_reports: bool,
+    pub(super) queue_calls: Calls,
     pub(super) remembers_last: bool,
     pub(super) has_spawn_faults: bool,
     /// Some condition can tell when exactly an event happens.
@@ -24,6 +27,7 @@ pub(super) struct TaskNeeds {
     pub(super) start_time: bool,
     pub(super) rank: bool,
     pub(super) tickets: bool,
+    pub(super) handles: bool,
     /// A task or a hook hands it in, so its instances are numbered as they come.
     pub(super) numbering: bool,
 }
@@ -36,6 +40,8 @@ impl Plan {
             tasks: vec![TaskNeeds::default(); scenario.tasks.len()],
             counts_calls: Hook::ALL.map(|hook| hook == Hook::Terminated),
             counts_refusals: false,
+            counts_reports: false,
+            queue_calls: Calls::Unreported,
             remembers_last: false,
             has_spawn_faults: false,
             reads_event_order: false,
@@ -56,9 +62,22 @@ impl Plan {
     }
 
     fn provide_for_step(&mut self, step: &Step, scenario: &Scenario) {
+        for submission in step.submissions() {
+            self.tasks[submission.task.0].numbering |= submission.first_instance.is_none();
+        }
         match step {
-            Step::Execute(submission) if submission.first_instance.is_none() => {
-                self.tasks[submission.task.0].numbering = true;
+            Step::Get(tasks, _) | Step::Forget(tasks) => self.tasks[tasks.task.0].handles = true,
+            // A task's fate is whichever comes first: its cancellation, or another event.
+            Step::Cancel(tasks) | Step::CancelAndInterrupt(tasks) => {
+                self.tasks[tasks.task.0].handles = true;
+                self.reads_event_order = true;
+            }
+            Step::InvokeAll(..) | Step::InvokeAny(..) => self.reads_event_order = true,
+            Step::Offer(_) | Step::Put(..) | Step::Poll | Step::Take(_) | Step::Drain => {
+                self.queue_calls = match scenario.pool.queue {
+                    QueueKind::Delay(_) => Calls::ReportedWithTimes,
+                    _ => Calls::Reported,
+                };
             }
             Step::Remove(tasks) => self.tasks[tasks.task.0].tickets = true,
             Step::FailNextSpawn | Step::DeclineNextSpawn => self.has_spawn_faults = true,
@@ -96,6 +115,7 @@ impl Plan {
             match quantity {
                 Quantity::Started(tasks) => self.tasks[tasks.task.0].start_time = true,
                 Quantity::Calls(hook) => self.counts_calls[hook as usize] = true,
+                Quantity::Reported => self.counts_reports = true,
                 Quantity::Refused => self.counts_refusals = true,
                 _ => {}
             }

@@ -1,11 +1,16 @@
+use super::futures::Handles;
 use super::queue::Reporting;
-use super::steps::Actor;
+use super::steps::{Actor, scripted_panic, unless_panicked};
+use super::submit::dispose;
 use super::{Instrumented, Note, Placement, Plan, UNOBTAINABLE_STACK};
 use crate::properties::{Event, Probe};
-use crate::scenario::{Gauge, Hook, Policy, QueueKind};
+use crate::scenario::{Fate, Gauge, Hook, Policy, QueueKind};
 use crate::trace::Remark;
 use juc::pool::{Ctl, RejectionHandler, SpawnError};
-use juc::queue::{ArrayBlockingQueue, LinkedBlockingQueue, SynchronousQueue};
+use juc::queue::{
+    ArrayBlockingQueue, BlockingQueue, DelayQueue, LinkedBlockingQueue, PriorityBlockingQueue,
+    SynchronousQueue,
+};
 use juc::runtime::{Atomic, Mutex};
 use juc::sync::CountDownLatch;
 use juc::thread::{Thread, ThreadSpec};
@@ -26,6 +31,8 @@ pub(crate) struct Stage<R: Instrumented> {
     pub(super) numbering: Vec<Option<R::Atomic<usize>>>,
     /// For each task that a `remove` step names.
     pub(super) tickets: Vec<Option<R::Mutex<Tickets<R>>>>,
+    /// For each task whose handle a step uses.
+    pub(super) handles: Vec<Option<R::Mutex<Handles<R>>>>,
     /// What is to become of the next threads that the pool asks for, in order.
     pub(super) spawn_faults: Option<R::Mutex<Vec<SpawnFault>>>,
 }
@@ -54,6 +61,9 @@ impl<R: Instrumented> Stage<R> {
                 .collect(),
             tickets: tasks()
                 .map(|(_, needs)| needs.tickets.then(|| Mutex::new("tickets", Vec::new())))
+                .collect(),
+            handles: tasks()
+                .map(|(_, needs)| needs.handles.then(|| Mutex::new("handles", Handles::default())))
                 .collect(),
             spawn_faults: plan.has_spawn_faults.then(|| Mutex::new("spawn_faults", Vec::new())),
         });
@@ -104,7 +114,15 @@ impl<R: Instrumented> Stage<R> {
             Policy::Discard => RejectionPolicy::Discard,
             Policy::DiscardOldest => RejectionPolicy::DiscardOldest,
         };
-        let factory = Weak::clone(me);
+        let queue: Box<dyn BlockingQueue<R>> = match settings.queue {
+            QueueKind::Linked(most) => Box::new(LinkedBlockingQueue::new(most)),
+            QueueKind::Array(most) => Box::new(ArrayBlockingQueue::new(most)),
+            QueueKind::Handoff => Box::new(SynchronousQueue::new()),
+            QueueKind::FairHandoff => Box::new(SynchronousQueue::fair()),
+            QueueKind::Priority(most) => Box::new(PriorityBlockingQueue::new(most)),
+            QueueKind::Delay(most) => Box::new(DelayQueue::new(most)),
+        };
+        let (factory, counts_reports) = (Weak::clone(me), plan.counts_reports);
         let builder = Builder::new()
             .semantics(plan.semantics)
             .core_pool_size(settings.core)
@@ -115,17 +133,22 @@ impl<R: Instrumented> Stage<R> {
             .before_execute(move |_, _| before())
             .after_execute(move |_, _, _| after())
             .terminated(move |_| terminated())
-            .abandoned(drop)
+            .on_failure(move |failure| {
+                drop(failure);
+                if counts_reports {
+                    R::report(Placement::WithPrevious, Event::Reported);
+                }
+            })
             .on_rejection(move |task, reason, pool| {
                 R::note(Placement::Immediate, Note::Rejecting);
-                rejected();
+                if unless_panicked(&rejected).is_none() {
+                    // Dropped here and not by the unwind, during which a model cannot take steps.
+                    dispose::<R>(task, Fate::Failed);
+                    scripted_panic();
+                }
                 policy.rejected_execution(task, reason, pool)
-            });
-        let builder = match settings.queue {
-            QueueKind::Linked(most) => builder.queue(Reporting(LinkedBlockingQueue::new(most))),
-            QueueKind::Array(most) => builder.queue(Reporting(ArrayBlockingQueue::new(most))),
-            QueueKind::Handoff => builder.queue(Reporting(SynchronousQueue::new())),
-        };
+            })
+            .queue(Reporting { queue, calls: plan.queue_calls });
         builder.build().expect("the settings were checked when the scenario was read").detach()
     }
 

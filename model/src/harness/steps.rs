@@ -1,15 +1,18 @@
 //! What each step of a scenario does.
 
+use super::caller::Caller;
 use super::stage::SpawnFault;
-use super::submit::dispose;
+use super::submit::{Wanted, Way, dispose};
 use super::{Instrumented, Placement, Question, ScriptedPanic, Stage};
 use crate::properties::Event;
 use crate::scenario::{Fate, Step, StepResult, Target};
 use crate::trace::Remark;
-use juc::ConfigError;
+use juc::executor::ShutdownOutcome;
+use juc::future::SharedHandle;
 use juc::runtime::Mutex;
-use juc::sync::Timeout;
+use juc::sync::{Timeout, WaitError};
 use juc::thread::Thread;
+use juc::{ConfigError, ExecutorService, Task};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
@@ -47,11 +50,16 @@ impl<R: Instrumented> Stage<R> {
                 }
                 None
             }
-            Step::Execute(submission) => Some(self.submit_copies(submission)),
+            Step::Execute(submission) => Some(self.submit_copies(Way::Execute, submission)),
+            Step::Submit(submission) => Some(self.submit_copies(Way::Submit, submission)),
+            Step::Offer(submission) => Some(self.submit_copies(Way::Offer, submission)),
+            Step::Put(submission, timeout) => {
+                Some(self.submit_copies(Way::Put(or_never(timeout)), submission))
+            }
             _ => {
                 R::remark(|| Remark::Step(step.clone()));
                 if *step == Step::Panic {
-                    panic::resume_unwind(Box::new(ScriptedPanic));
+                    scripted_panic();
                 }
                 let result = unless_panicked(|| self.perform(step)).unwrap_or(StepResult::Failed);
                 R::remark(|| Remark::StepEnded(result));
@@ -64,14 +72,34 @@ impl<R: Instrumented> Stage<R> {
         let pool = &self.pool;
         match *step {
             Step::Remove(tasks) => return self.remove(tasks),
-            Step::Shutdown => {
-                pool.shutdown();
-                R::report(Placement::WithPrevious, Event::ShutdownReturned);
+            Step::InvokeAll(ref submissions, timeout) => {
+                return self.invoke(Wanted::All, submissions, timeout);
             }
-            Step::ShutdownNow => {
-                let tasks = pool.shutdown_now();
-                R::report(Placement::WithPrevious, Event::ShutdownNowReturned);
-                dispose::<R>(tasks, Fate::Returned);
+            Step::InvokeAny(ref submissions, timeout) => {
+                return self.invoke(Wanted::Any, submissions, timeout);
+            }
+            Step::Get(tasks, timeout) => return self.get(tasks, timeout),
+            Step::Cancel(tasks) => return self.cancel(tasks, SharedHandle::cancel),
+            Step::CancelAndInterrupt(tasks) => {
+                return self.cancel(tasks, SharedHandle::cancel_and_interrupt);
+            }
+            Step::Forget(tasks) => return self.forget(tasks),
+            Step::Purge => pool.purge(),
+            Step::Poll => return took::<R>(pool.queue().poll().ok_or(StepResult::Failed)),
+            Step::Take(timeout) => {
+                return took::<R>(pool.queue().take(or_never(timeout)).map_err(StepResult::from));
+            }
+            Step::Drain => dispose::<R>(pool.queue().drain(), Fate::Removed),
+            Step::SetCapacity(capacity) => {
+                return self.checked(pool.queue().set_capacity(capacity));
+            }
+            Step::Shutdown => Caller::new(self, &[]).shutdown(),
+            Step::ShutdownNow => drop(Caller::new(self, &[]).shutdown_now()),
+            Step::ShutdownGracefully(grace, after_force) => {
+                let report = Caller::new(self, &[]).shutdown_gracefully(grace, after_force);
+                if report.outcome == ShutdownOutcome::StillRunning {
+                    return StepResult::TimedOut;
+                }
             }
             Step::AwaitTermination(None) => return waited(pool.await_termination()),
             Step::AwaitTermination(Some(timeout)) => {
@@ -96,7 +124,13 @@ impl<R: Instrumented> Stage<R> {
             Step::Interrupt(Target::Current) => Thread::<R>::current().interrupt(),
             Step::FailNextSpawn => self.plan_spawn_fault(SpawnFault::Fail),
             Step::DeclineNextSpawn => self.plan_spawn_fault(SpawnFault::Decline),
-            Step::If(..) | Step::Expect(_) | Step::Execute(_) | Step::Panic => {
+            Step::If(..)
+            | Step::Expect(_)
+            | Step::Execute(_)
+            | Step::Submit(_)
+            | Step::Offer(_)
+            | Step::Put(..)
+            | Step::Panic => {
                 unreachable!("`take_step` takes these itself")
             }
         }
@@ -132,6 +166,28 @@ pub(super) fn unless_panicked<T>(body: impl FnOnce() -> T) -> Option<T> {
         Err(payload) if payload.is::<ScriptedPanic>() => None,
         Err(payload) => panic::resume_unwind(payload),
     }
+}
+
+/// Unwinds as a `panic` step does.
+pub(super) fn scripted_panic() -> ! {
+    panic::resume_unwind(Box::new(ScriptedPanic))
+}
+
+impl From<WaitError> for StepResult {
+    fn from(error: WaitError) -> Self {
+        match error {
+            WaitError::Interrupted => Self::Interrupted,
+            WaitError::TimedOut => Self::TimedOut,
+        }
+    }
+}
+
+fn or_never(timeout: Option<Duration>) -> Timeout {
+    timeout.map_or(Timeout::Never, Timeout::After)
+}
+
+fn took<R: Instrumented>(task: Result<Task<R>, StepResult>) -> StepResult {
+    task.map(|task| dispose::<R>(task, Fate::Removed)).err().unwrap_or(StepResult::Ok)
 }
 
 fn draw<R: Instrumented>(least: Duration, most: Duration) -> Duration {

@@ -1,18 +1,47 @@
 //! Handing a scenario's tasks to the pool, and following what becomes of them.
 
-use super::steps::{Actor, unless_panicked};
-use super::{Instrumented, Note, Placement, ScriptedPanic, Stage};
+use super::caller::Caller;
+use super::steps::{Actor, scripted_panic, unless_panicked};
+use super::{Instrumented, Note, Placement, Stage};
 use crate::properties::{Event, Instance, Start};
 use crate::scenario::{Fate, StepResult, Submission, TaskRef};
-use crate::sim::Digest;
 use crate::trace::Remark;
+use juc::executor::InvokeError;
 use juc::pool::{Reason, SpawnError};
 use juc::runtime::{Atomic, Mutex};
+use juc::sync::Timeout;
 use juc::thread::Thread;
-use juc::{Admission, Task};
+use juc::{Executor, ExecutorService, Rejected, Task, TaskHandle, Ticket};
 use std::ops::ControlFlow::{Break, Continue};
-use std::panic;
 use std::sync::Weak;
+use std::time::Duration;
+
+/// How a task is handed in.
+#[derive(Clone, Copy)]
+pub(super) enum Way {
+    Execute,
+    Submit,
+    Offer,
+    Put(Timeout),
+}
+
+impl Way {
+    fn verb(self) -> &'static str {
+        match self {
+            Self::Execute => "execute",
+            Self::Submit => "submit",
+            Self::Offer => "offer",
+            Self::Put(_) => "put",
+        }
+    }
+}
+
+/// Which results an invocation waits for.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted {
+    All,
+    Any,
+}
 
 /// What a task's closure owns. The stage is taken out when it runs, so a drop that still finds it
 /// there is the drop of a task that never ran.
@@ -32,7 +61,7 @@ impl<R: Instrumented> Token<R> {
 impl<R: Instrumented> Drop for Token<R> {
     fn drop(&mut self) {
         // A task that goes down with a panic was given to no one, so that settles nothing.
-        if self.stage.is_some() && !std::thread::panicking() && R::is_running() {
+        if self.stage.is_some() && R::is_running() {
             R::note(Placement::WithPrevious, Note::Dropped(self.instance));
         }
     }
@@ -45,7 +74,7 @@ pub(super) fn dispose<R: Instrumented>(tasks: impl Send + 'static, fate: Fate) {
 
 impl<R: Instrumented> Stage<R> {
     /// The result is the first that is not ok. An interrupt between copies ends the step.
-    pub(super) fn submit_copies(&self, submission: Submission) -> StepResult {
+    pub(super) fn submit_copies(&self, way: Way, submission: Submission) -> StepResult {
         let timeline = submission.every.map(|every| (R::now(), every));
         R::repeat("", (0, StepResult::Ok), |(copy, so_far)| {
             if copy == submission.copies {
@@ -61,17 +90,45 @@ impl<R: Instrumented> Stage<R> {
             if on_time.is_err() {
                 return Break(StepResult::Interrupted);
             }
-            let number = match submission.first_instance {
-                Some(first) => first + copy,
-                None => self.numbering[submission.task.0]
-                    .as_ref()
-                    .expect("the plan has seen this step")
-                    .get_and_update(|next| next + 1),
-            };
-            let result = self.submit(Instance { task: submission.task, number });
+            let result = self.submit(way, submission, self.instance(submission, copy));
+            if result == StepResult::Interrupted {
+                return Break(result);
+            }
             let keep = so_far == StepResult::Ok && self.plan.remembers_last;
             Continue((copy + 1, if keep { result } else { so_far }))
         })
+    }
+
+    pub(super) fn invoke(
+        &self,
+        wanted: Wanted,
+        submissions: &[Submission],
+        timeout: Option<Duration>,
+    ) -> StepResult {
+        let instances: Vec<_> =
+            submissions.iter().map(|&submission| self.instance(submission, 0)).collect();
+        let caller = Caller::new(self, &instances);
+        let bodies = instances.iter().map(|&instance| self.callable(instance));
+        let result = match (wanted, timeout) {
+            (Wanted::All, None) => caller.invoke_all(bodies).map(drop),
+            (Wanted::All, Some(timeout)) => {
+                caller.invoke_all_timeout(bodies, timeout).and_then(|handles| {
+                    let in_time = !handles.iter().any(|handle| handle.is_cancelled());
+                    in_time.then_some(()).ok_or(InvokeError::TimedOut)
+                })
+            }
+            (Wanted::Any, None) => caller.invoke_any(bodies),
+            (Wanted::Any, Some(timeout)) => caller.invoke_any_timeout(bodies, timeout),
+        };
+        R::note(Placement::Immediate, Note::MakingFuture(None));
+        instances.iter().for_each(|&instance| self.publish(instance, Err(StepResult::Refused)));
+        match result {
+            Ok(()) => StepResult::Ok,
+            Err(InvokeError::Rejected { rejected, .. }) => refusal(&rejected),
+            Err(InvokeError::Interrupted) => StepResult::Interrupted,
+            Err(InvokeError::TimedOut) => StepResult::TimedOut,
+            Err(_) => StepResult::Failed,
+        }
     }
 
     pub(super) fn remove(&self, tasks: TaskRef) -> StepResult {
@@ -95,37 +152,54 @@ impl<R: Instrumented> Stage<R> {
         result
     }
 
-    fn submit(&self, instance: Instance) -> StepResult {
-        let token = Token { stage: Some(Weak::clone(&self.me)), instance };
-        let task = Task::from(move || token.run());
-        if let Some(tickets) = &self.tickets[instance.task.0] {
-            let ticket = task.ticket();
-            R::scope("", (), |()| tickets.lock().push((instance.number, ticket)));
-        }
-        R::report(Placement::WithNext, Event::Submitting(instance));
-        R::remark(|| Remark::Ticket(instance, Digest::of(&task.ticket()).hash));
-        let result = match unless_panicked(|| self.pool.execute(task)) {
-            Some(Ok(Admission::NewWorker | Admission::Queued(_))) => {
-                R::report(Placement::WithPrevious, Event::Accepted(instance));
-                StepResult::Ok
-            }
-            Some(Ok(Admission::QueuedAndThrew(_))) => {
-                R::report(Placement::WithPrevious, Event::Disowned(instance));
-                StepResult::Failed
-            }
-            Some(Ok(_)) => StepResult::Ok,
-            Some(Err(rejected)) => {
-                let threw = matches!(rejected.reason(), Reason::NoThread(SpawnError::Failed(_)));
-                dispose::<R>(rejected, Fate::Rejected);
-                if threw { StepResult::Failed } else { StepResult::Rejected }
-            }
-            None => {
-                // If the task has no fate yet, the panic was all that its caller heard of it.
-                R::report(Placement::WithPrevious, Event::Settled(instance, Fate::Failed));
-                StepResult::Failed
-            }
+    fn instance(&self, submission: Submission, copy: usize) -> Instance {
+        let number = match submission.first_instance {
+            Some(first) => first + copy,
+            None => self.numbering[submission.task.0]
+                .as_ref()
+                .expect("the plan has seen this step")
+                .get_and_update(|next| next + 1),
         };
-        R::remark(|| Remark::Submitted);
+        Instance { task: submission.task, number }
+    }
+
+    fn body(&self, instance: Instance) -> impl FnOnce() + Send + use<R> {
+        let token = Token { stage: Some(Weak::clone(&self.me)), instance };
+        move || token.run()
+    }
+
+    /// A body that the library is about to make a future of.
+    fn callable(&self, instance: Instance) -> impl FnOnce() + Send + use<R> {
+        R::note(Placement::Immediate, Note::MakingFuture(Some(instance)));
+        self.body(instance)
+    }
+
+    fn submit(&self, way: Way, submission: Submission, instance: Instance) -> StepResult {
+        R::remark(|| Remark::HandingIn(way.verb()));
+        let caller = Caller::new(self, std::slice::from_ref(&instance));
+        let adjust = |task: Task<R>| {
+            let task = submission.priority.into_iter().fold(task, Task::with_priority);
+            submission.delay.into_iter().fold(task, Task::with_delay)
+        };
+        let task = || adjust(Task::from(self.body(instance)));
+        let queue = self.pool.queue();
+        let handed_in = unless_panicked(|| match way {
+            Way::Execute => caller.execute(task()).map(|_| None).map_err(|error| refusal(&error)),
+            Way::Submit => caller
+                .submit_with(self.callable(instance), adjust)
+                .map(Some)
+                .map_err(|error| refusal(&error)),
+            Way::Offer => enqueue(&caller, task(), |task| {
+                queue.offer(task).map_err(|task| (task, StepResult::Rejected))
+            }),
+            Way::Put(timeout) => enqueue(&caller, task(), |task| {
+                queue.put(task, timeout).map_err(|(task, error)| (task, error.into()))
+            }),
+        });
+        let handed_in =
+            handed_in.filter(|_| !caller.threw.get()).unwrap_or(Err(StepResult::Failed));
+        let result = handed_in.as_ref().err().copied().unwrap_or(StepResult::Ok);
+        self.publish(instance, handed_in.and_then(|handle| handle.ok_or(StepResult::Refused)));
         result
     }
 
@@ -144,7 +218,30 @@ impl<R: Instrumented> Stage<R> {
             });
         R::report(Placement::WithNext, Event::Settled(instance, fate));
         if fate == Fate::Failed {
-            panic::resume_unwind(Box::new(ScriptedPanic));
+            scripted_panic();
         }
     }
+}
+
+/// Adds `task` straight to the queue, which gives no handle.
+fn enqueue<R: Instrumented>(
+    caller: &Caller<'_, R>,
+    task: Task<R>,
+    add: impl FnOnce(Task<R>) -> Result<Ticket<R>, (Task<R>, StepResult)>,
+) -> Result<Option<TaskHandle<(), R>>, StepResult> {
+    let instance = caller.begin(&task);
+    let added = add(task).map_err(|(task, result)| {
+        dispose::<R>(task, Fate::Rejected);
+        result
+    });
+    if added.is_ok() {
+        R::report(Placement::WithPrevious, Event::Accepted(instance));
+    }
+    R::remark(|| Remark::Submitted);
+    added.map(|_| None)
+}
+
+fn refusal<R: Instrumented>(rejected: &Rejected<R>) -> StepResult {
+    let threw = matches!(rejected.reason(), Reason::NoThread(SpawnError::Failed(_)));
+    if threw { StepResult::Failed } else { StepResult::Rejected }
 }

@@ -16,6 +16,8 @@ worded! {
         NoLivelock = "no-livelock",
         /// No accepted task is left pending for good.
         AcceptedTaskSettles = "accepted-task-settles",
+        /// No future is left pending for good, and none changes its result.
+        FutureSettles = "future-settles",
         /// A rejection saw a closed pool, a full one, or a thread fail to start.
         RejectionHasCause = "rejection-has-cause",
         /// A submission that starts after a shutdown call has returned is never accepted.
@@ -32,7 +34,9 @@ worded! {
         Terminates = "terminates",
         /// Every thread ends, idle workers aside.
         NoDeadlock = "no-deadlock",
-        /// When no thread can move without time passing, no task is queued beside an idle worker.
+        /// When no thread can move without time passing, no due task is queued beside an idle worker.
         NoLostWakeup = "no-lost-wakeup",
+        /// Where steps use the queue directly, its replies are those of a sequential queue.
+        QueueLinearizable = "queue-linearizable",
     }
 }

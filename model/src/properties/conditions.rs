@@ -137,6 +137,7 @@ impl View<'_> {
             Quantity::Now => self.figures.get(Probe::Now),
             Quantity::Total(fate) => Some(self.history.total(fate) as u64),
             Quantity::Refused => Some(self.history.refused()),
+            Quantity::Reported => Some(self.history.reported()),
             Quantity::Calls(hook) => Some(self.history.calls(hook)),
             Quantity::Count(tasks, fate) => Some(self.count(tasks, fate) as u64),
             Quantity::Runs(tasks) => {

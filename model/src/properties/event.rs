@@ -1,7 +1,8 @@
-use super::Fault;
+use super::{Fault, QueueCall, QueueReply};
 use crate::scenario::{ConditionId, Fate, Hook, TaskId};
 use crate::sim::ObjectId;
 use juc::RunState;
+use juc::future::State;
 use std::time::Duration;
 
 /// One submission of a task: `A#2` has number 1.
@@ -26,6 +27,20 @@ pub enum Event {
     Started(Start, Runner),
     /// A task has met its fate. A body that ends off a worker is [`Fate::RanOnCaller`].
     Settled(Instance, Fate),
+    /// A task that is being handed in is not due until this time.
+    Due(Instance, Duration),
+    /// This object is the state of this task's future.
+    FutureMade(ObjectId, Instance),
+    /// The future with this object moves to this state.
+    FutureMoved(ObjectId, State),
+    /// A call that hands a task in has failed, so no one has its future.
+    NoHandleGiven(Instance),
+    /// The failure handler is called.
+    Reported,
+    /// The thread with this interrupt flag calls the queue, no earlier than this time.
+    QueueCalled(ObjectId, QueueCall, Duration),
+    /// That thread has had its reply, no later than this time.
+    QueueReplied(ObjectId, QueueReply, Duration),
     /// The state in ctl changes, from the first to the second.
     StateChanged(RunState, RunState),
     /// `shutdown` has returned.
@@ -79,6 +94,8 @@ pub enum Runner {
 pub enum InterruptCause {
     /// The pool takes it for an idle worker.
     WakeIdle,
+    /// The future with this object is being cancelled.
+    Cancel(ObjectId),
     /// The pool is stopping, or a step says so.
     Intended,
 }
@@ -94,6 +111,8 @@ pub enum Role {
     MaximumSize,
     /// A thread's interrupt flag.
     InterruptFlag,
+    /// A future's state.
+    FutureState,
     /// Where a thread parks.
     Parker,
     /// The time.
@@ -111,6 +130,7 @@ impl Role {
             "core_pool_size" => Self::CoreSize,
             "maximum_pool_size" => Self::MaximumSize,
             "interrupted" => Self::InterruptFlag,
+            "future_state" => Self::FutureState,
             "parker" => Self::Parker,
             _ => Self::Other,
         }
@@ -118,7 +138,7 @@ impl Role {
 
     /// Whether a [`Watcher`](super::Watcher) needs to see accesses to it.
     pub fn is_watched(self) -> bool {
-        matches!(self, Self::Ctl | Self::CoreSize | Self::MaximumSize | Self::InterruptFlag)
+        !matches!(self, Self::Parker | Self::Clock | Self::Other)
     }
 }
 

@@ -1,8 +1,10 @@
+use super::sequential_queue::SequentialQueue;
 use super::{Event, Fault, Instance, InterruptCause, Runner, Start};
 use crate::scenario::{Fate, Hook, Scenario, TaskId};
 use crate::sim::ObjectId;
+use juc::future::State;
 use juc::{Limit, RunState};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 /// What the properties remember of a run. It is part of each state of a search, so two runs that
@@ -17,6 +19,10 @@ pub struct History {
     /// Sorted.
     on_workers: Vec<OnWorker>,
     flags_set: BTreeSet<ObjectId>,
+    /// The task of each future that has yet to come to rest.
+    futures: BTreeMap<ObjectId, Instance>,
+    queue: SequentialQueue,
+    reported: u64,
     ranked_starts: u32,
     setters_in_flight: u32,
     core: u32,
@@ -41,6 +47,10 @@ pub(super) struct Life {
     pub(super) started_at: Option<Duration>,
     pub(super) rank: Option<u32>,
     call: Call,
+    /// When it is due, until it starts.
+    due: Duration,
+    /// Someone may be holding its future, and that is not done.
+    awaited: bool,
 }
 
 /// How far the call of `execute` has got, while that matters.
@@ -59,8 +69,15 @@ struct OnWorker {
     interrupted: bool,
 }
 
-const UNSUBMITTED: Life =
-    Life { fate: Fate::Unsubmitted, runs: 0, started_at: None, rank: None, call: Call::Irrelevant };
+const UNSUBMITTED: Life = Life {
+    fate: Fate::Unsubmitted,
+    runs: 0,
+    started_at: None,
+    rank: None,
+    call: Call::Irrelevant,
+    due: Duration::ZERO,
+    awaited: false,
+};
 
 impl History {
     /// The history before any step of `scenario`.
@@ -76,6 +93,9 @@ impl History {
             tallies: vec![[0; Fate::ALL.len()]; scenario.tasks.len()],
             on_workers: Vec::new(),
             flags_set: BTreeSet::new(),
+            futures: BTreeMap::new(),
+            queue: SequentialQueue::new(scenario.pool.queue),
+            reported: 0,
             ranked_starts: 0,
             setters_in_flight: 0,
             core: scenario.pool.core as u32,
@@ -102,6 +122,21 @@ impl History {
             Event::Disowned(instance) => return self.call_ended(instance, Call::Threw),
             Event::Started(start, runner) => return self.started(start, runner),
             Event::Settled(instance, fate) => self.settled(instance, fate),
+            Event::Due(instance, due) => self.life(instance).due = due,
+            Event::FutureMade(future, instance) => {
+                self.futures.insert(future, instance);
+                self.life(instance).awaited = true;
+            }
+            Event::FutureMoved(future, state) => self.future_moved(future, state),
+            Event::NoHandleGiven(instance) => self.life(instance).awaited = false,
+            Event::Reported => self.reported += 1,
+            Event::QueueCalled(thread, call, before) => self.queue.called(thread, call, before),
+            Event::QueueReplied(thread, ref reply, after) => {
+                return self
+                    .queue
+                    .is_refuted_by(thread, reply, after)
+                    .then_some(Fault::QueueNotSequential);
+            }
             Event::StateChanged(from, to) => return self.state_changed(from, to),
             Event::ShutdownReturned => self.closure = self.closure.max(Closure::Shutdown),
             Event::ShutdownNowReturned => {
@@ -127,8 +162,15 @@ impl History {
                 self.flags_set.insert(flag);
                 let run = self.on_workers.iter_mut().find(|run| run.flag == flag)?;
                 run.interrupted = true;
-                return (cause == InterruptCause::WakeIdle)
-                    .then_some(Fault::InterruptedAsIdle(run.instance));
+                return match cause {
+                    InterruptCause::WakeIdle => Some(Fault::InterruptedAsIdle(run.instance)),
+                    InterruptCause::Cancel(future)
+                        if self.futures.get(&future) != Some(&run.instance) =>
+                    {
+                        Some(Fault::HitByCancel(run.instance))
+                    }
+                    _ => None,
+                };
             }
             Event::FlagCleared(flag) => drop(self.flags_set.remove(&flag)),
             Event::Unexpected(_) => {}
@@ -165,6 +207,10 @@ impl History {
         self.refused
     }
 
+    pub(super) fn reported(&self) -> u64 {
+        self.reported
+    }
+
     pub(super) fn calls(&self, hook: Hook) -> u64 {
         self.hook_calls[hook as usize]
     }
@@ -178,6 +224,31 @@ impl History {
     pub(super) fn owed(&self) -> Option<Instance> {
         let is_owed = |life: &Life| matches!(life.call, Call::Accepted | Call::Threw);
         self.instances().find(|(_, life)| is_owed(life)).map(|(instance, _)| instance)
+    }
+
+    /// A task whose future is not done.
+    pub(super) fn awaited(&self) -> Option<(Instance, Fate)> {
+        self.instances()
+            .find(|(_, life)| life.awaited)
+            .map(|(instance, life)| (instance, life.fate))
+    }
+
+    /// Whether a task that the pool owes is due at `now`.
+    pub(super) fn owes_by(&self, now: Duration) -> bool {
+        self.instances().any(|(_, life)| life.call == Call::Accepted && life.due <= now)
+    }
+
+    fn future_moved(&mut self, future: ObjectId, state: State) {
+        let Some(&instance) = self.futures.get(&future) else { return };
+        let life = self.life(instance);
+        life.awaited &= state == State::Completing;
+        if state >= State::Cancelled && life.fate <= Fate::Running {
+            life.call = Call::Irrelevant;
+            self.set_fate(instance, Fate::Cancelled);
+        }
+        if !matches!(state, State::Completing | State::Interrupting) {
+            self.futures.remove(&future);
+        }
     }
 
     fn life(&mut self, instance: Instance) -> &mut Life {
@@ -212,12 +283,16 @@ impl History {
         self.ranked_starts += u32::from(ranked);
         let life = self.life(instance);
         life.runs = life.runs.saturating_add(1);
-        if life.fate != Fate::Pending {
+        // A cancel that comes after the future's last look at its state cannot stop the body.
+        let cancelled = life.fate == Fate::Cancelled && life.runs == 1;
+        if life.fate != Fate::Pending && !cancelled {
             return Some(Fault::RanAgain(instance));
         }
         let call = std::mem::replace(&mut life.call, Call::Irrelevant);
-        (life.started_at, life.rank) = (at, rank);
-        self.set_fate(instance, Fate::Running);
+        (life.started_at, life.rank, life.due) = (at, rank, Duration::ZERO);
+        if !cancelled {
+            self.set_fate(instance, Fate::Running);
+        }
         let Runner::Worker(flag) = runner else { return None };
         let interrupted = self.flags_set.contains(&flag);
         let run = OnWorker { instance, flag, interrupted };
@@ -226,7 +301,7 @@ impl History {
             Call::Threw => Some(Fault::RanThoughDisowned(instance)),
             Call::BeganWhenClosed => Some(Fault::AcceptedWhenClosed(instance)),
             _ if self.state >= RunState::Tidying => Some(Fault::TidiedWhileRunning(instance)),
-            _ if interrupted && self.state < RunState::Stop => {
+            _ if interrupted && !cancelled && self.state < RunState::Stop => {
                 Some(Fault::StartedInterrupted(instance))
             }
             _ if !interrupted && self.closure == Closure::ShutdownNow => {

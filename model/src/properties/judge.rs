@@ -1,7 +1,8 @@
 use super::{BuiltIn, Event, Figures, History, Probe, Property, Violation};
 use crate::harness::Question;
-use crate::scenario::{ConditionId, Gauge, Scenario, StepResult};
+use crate::scenario::{Clock, ConditionId, Fate, Gauge, QueueKind, Scenario, StepResult};
 use juc::RunState;
+use std::time::Duration;
 
 /// What a thread that cannot move is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,10 +57,14 @@ impl<'a> Judge<'a> {
             probes
         };
         let checks = &scenario.checks;
+        let at_rest: &[_] = match scenario.pool.queue {
+            QueueKind::Delay(_) => &[QUEUED, WORKERS, Probe::Now],
+            _ => &[QUEUED, WORKERS],
+        };
         Self {
             scenario,
             probes_in_every_state: probes(&[&checks.always, &checks.sometimes], &[]),
-            probes_at_rest: probes(&[&checks.finally], &[QUEUED, WORKERS]),
+            probes_at_rest: probes(&[&checks.finally], at_rest),
         }
     }
 
@@ -111,6 +116,7 @@ impl<'a> Judge<'a> {
         let mut violations = Vec::new();
         if rest.standstill != Standstill::FairCycle
             && queued
+            && self.has_due_task(history, figures, rest)
             && rest.threads.iter().any(|thread| thread.idle_worker)
         {
             let explain = || "A task is queued beside an idle worker that no one woke.".to_owned();
@@ -150,6 +156,15 @@ impl<'a> Judge<'a> {
         Violation { property: Property::Sometimes(condition), explanation }
     }
 
+    fn has_due_task(&self, history: &History, figures: &Figures, rest: &Rest) -> bool {
+        let QueueKind::Delay(_) = self.scenario.pool.queue else { return true };
+        // On a racing clock, time can pass between a worker's look at it and the start of its wait.
+        let may_be_late = self.scenario.clock != Some(Clock::Patient)
+            && rest.threads.iter().any(|thread| thread.idle_worker && thread.timed);
+        let now = figures.get(Probe::Now).map(Duration::from_nanos);
+        !may_be_late && now.is_some_and(|now| history.owes_by(now))
+    }
+
     fn left_undone(&self, history: &History, figures: &Figures, rest: &Rest) -> Vec<Violation> {
         let name = |instance: super::Instance| instance.name(self.scenario);
         let unsettled = history.owed().and_then(|task| {
@@ -160,6 +175,14 @@ impl<'a> Judge<'a> {
                     _ => "no worker will ever come to it",
                 };
                 format!("{} was accepted, but {why}.", name(task))
+            })
+        });
+        let pending = history.awaited().and_then(|(task, fate)| {
+            self.built_in(BuiltIn::FutureSettles, || match fate {
+                Fate::Pending | Fate::Running => {
+                    format!("The future of {} is never done.", name(task))
+                }
+                _ => format!("{} is {fate}, but its future is never done.", name(task)),
             })
         });
         let state = history.state();
@@ -176,7 +199,10 @@ impl<'a> Judge<'a> {
                 _ => format!("{stuck} threads never end."),
             })
         });
-        [unsettled, unterminated.flatten(), deadlock.flatten()].into_iter().flatten().collect()
+        [unsettled, pending, unterminated.flatten(), deadlock.flatten()]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     fn holds(&self, condition: ConditionId, history: &History, figures: &Figures) -> Option<bool> {

@@ -10,6 +10,7 @@ mod event;
 mod history;
 mod judge;
 mod outcome;
+mod sequential_queue;
 mod violation;
 mod watcher;
 
@@ -20,5 +21,6 @@ pub use event::{Access, Event, Instance, InterruptCause, Role, Runner, Start};
 pub use history::History;
 pub use judge::{Activity, Judge, Rest, Standstill};
 pub use outcome::Outcome;
+pub use sequential_queue::{Item, QueueCall, QueueReply};
 pub use violation::{Fault, Property, Violation};
 pub use watcher::Watcher;

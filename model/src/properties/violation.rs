@@ -1,6 +1,7 @@
 use super::{BuiltIn, Instance};
 use crate::scenario::{ConditionId, Scenario};
 use juc::RunState;
+use juc::future::State;
 use juc::pool::Ctl;
 
 /// Anything that can be violated. Where several are at once, a report leads with the least.
@@ -74,6 +75,12 @@ pub enum Fault {
     NotInterruptedByStop(Instance),
     /// This started with its worker's flag set, before `STOP`.
     StartedInterrupted(Instance),
+    /// This was hit by the interrupt with which another task was cancelled.
+    HitByCancel(Instance),
+    /// A future moved from the first state to the second.
+    FutureChanged(State, State),
+    /// No sequential queue would have given the replies so far.
+    QueueNotSequential,
     /// The setters left this core size and this maximum.
     SizesCrossed(u32, u32),
 }
@@ -94,7 +101,9 @@ impl Fault {
             Self::AcceptedWhenClosed(_) => BuiltIn::ClosedAfterShutdown,
             Self::InterruptedAsIdle(_) => BuiltIn::ShutdownSparesRunning,
             Self::NotInterruptedByStop(_) => BuiltIn::StopInterruptsRunning,
-            Self::StartedInterrupted(_) => BuiltIn::NoStrayInterrupt,
+            Self::StartedInterrupted(_) | Self::HitByCancel(_) => BuiltIn::NoStrayInterrupt,
+            Self::FutureChanged(..) => BuiltIn::FutureSettles,
+            Self::QueueNotSequential => BuiltIn::QueueLinearizable,
             Self::SizesCrossed(..) => BuiltIn::CoreWithinMax,
         }
     }
@@ -139,6 +148,13 @@ impl Fault {
             }
             Self::StartedInterrupted(task) => {
                 format!("{} started with an interrupt that was not meant for it.", name(task))
+            }
+            Self::HitByCancel(task) => {
+                format!("{} got the interrupt that was to cancel another task.", name(task))
+            }
+            Self::FutureChanged(from, to) => format!("A future moved from {from:?} to {to:?}."),
+            Self::QueueNotSequential => {
+                "No order of the calls to the queue explains the replies that they got.".to_owned()
             }
             Self::SizesCrossed(core, maximum) => {
                 format!("The setters have returned, and left core {core} above max {maximum}.")

@@ -1,8 +1,9 @@
-use super::{Access, Event, Fault, InterruptCause, Role, Runner};
+use super::{Access, Event, Fault, Instance, InterruptCause, Role, Runner};
 use crate::harness::Note;
 use crate::scenario::Fate;
 use crate::sim::ObjectId;
 use juc::RunState;
+use juc::future::State;
 use juc::pool::Ctl;
 use juc::runtime::Word;
 
@@ -22,6 +23,10 @@ pub struct Watcher {
     bound_read: Option<u32>,
     /// For each `execute` in progress, what it has seen that would justify a rejection.
     causes: Vec<Cause>,
+    /// The task whose future the thread is about to make.
+    making: Option<Instance>,
+    /// The future for which the thread is about to send an interrupt.
+    cancelling: Option<ObjectId>,
 }
 
 /// The slots in ctl's count that a thread answers for.
@@ -44,7 +49,16 @@ impl Watcher {
     /// A watcher for the thread whose interrupt flag is `flag`.
     pub fn new(flag: ObjectId) -> Self {
         let (frames, slot) = (Vec::new(), Slots::default());
-        Self { flag, frames, slot, count_read: None, bound_read: None, causes: Vec::new() }
+        Self {
+            flag,
+            frames,
+            slot,
+            count_read: None,
+            bound_read: None,
+            causes: Vec::new(),
+            making: None,
+            cancelling: None,
+        }
     }
 
     /// The thread's interrupt flag.
@@ -158,11 +172,20 @@ impl Watcher {
                 events.push(Event::FlagCleared(object));
             }
             (Role::InterruptFlag, _, Some(_)) => {
-                let cause = match self.frames.contains(&"interrupt_idle_workers") {
-                    true => InterruptCause::WakeIdle,
-                    false => InterruptCause::Intended,
+                let cause = match self.cancelling {
+                    Some(future) => InterruptCause::Cancel(future),
+                    None if self.frames.contains(&"interrupt_idle_workers") => {
+                        InterruptCause::WakeIdle
+                    }
+                    None => InterruptCause::Intended,
                 };
                 events.push(Event::Interrupted(object, cause));
+            }
+            (Role::FutureState, Access::Create(_), _) => {
+                events.extend(self.making.take().map(|task| Event::FutureMade(object, task)));
+            }
+            (Role::FutureState, _, Some((old, new))) => {
+                self.moved_future(object, State::from_bits(old), State::from_bits(new), events);
             }
             _ => {}
         }
@@ -173,8 +196,13 @@ impl Watcher {
         match note {
             Note::Event(event) => events.push(event),
             Note::Started(start) => {
-                let runner =
-                    if self.is_in("reject") { Runner::Caller } else { Runner::Worker(self.flag) };
+                let host =
+                    self.frames.iter().rfind(|&&frame| frame == "reject" || frame == "run_worker");
+                let runner = if host == Some(&"reject") {
+                    Runner::Caller
+                } else {
+                    Runner::Worker(self.flag)
+                };
                 events.push(Event::Started(start, runner));
             }
             Note::Dropped(instance) => {
@@ -187,6 +215,13 @@ impl Watcher {
                 events.extend(fate.map(|fate| Event::Settled(instance, fate)));
             }
             Note::QueueRefused => self.change_cause(|cause| cause.max(Cause::QueueRefused)),
+            Note::MakingFuture(task) => self.making = task,
+            Note::QueueCalled(call, before) => {
+                events.push(Event::QueueCalled(self.flag, call, before))
+            }
+            Note::QueueReplied(reply, after) => {
+                events.push(Event::QueueReplied(self.flag, reply, after))
+            }
             Note::NoThread => self.saw_no_thread(),
             Note::Rejecting => {
                 if self.causes.last() != Some(&Cause::Sufficient) {
@@ -212,6 +247,17 @@ impl Watcher {
         if let Some(cause) = self.causes.last_mut() {
             *cause = change(*cause);
         }
+    }
+
+    fn moved_future(&mut self, future: ObjectId, from: State, to: State, events: &mut Vec<Event>) {
+        use State::{Cancelled, Completing, Exceptional, Interrupted, Interrupting, New, Normal};
+        self.cancelling = (to == Interrupting).then_some(future);
+        events.push(match (from, to) {
+            (New, Completing | Cancelled | Interrupting)
+            | (Completing, Normal | Exceptional)
+            | (Interrupting, Interrupted) => Event::FutureMoved(future, to),
+            _ => Event::Fault(Fault::FutureChanged(from, to)),
+        });
     }
 
     fn wrote_ctl(&mut self, old: Ctl, new: Ctl, events: &mut Vec<Event>) {

@@ -73,6 +73,8 @@ pub enum Quantity {
     Total(Fate),
     /// `refused`: how many calls were refused for their arguments.
     Refused,
+    /// `reported`: how many failures the failure handler has had.
+    Reported,
     /// `calls after`: how often a hook was called.
     Calls(Hook),
     /// `runs T`: how often the body started.
@@ -134,8 +136,10 @@ worded! {
         Discarded = "discarded",
         /// Was in the list that `shutdown-now` returned.
         Returned = "returned",
-        /// Was taken out by `remove`.
+        /// Was taken out of the queue by a step.
         Removed = "removed",
+        /// Its future was cancelled before it had another fate.
+        Cancelled = "cancelled",
     }
 }
 
@@ -152,7 +156,7 @@ worded! {
         TimedOut = "timed-out",
         /// Its wait was cut short.
         Interrupted = "interrupted",
-        /// It panicked, could not start a thread, or found nothing to remove.
+        /// It panicked, could not start a thread, found nothing to act on, or got no value.
         Failed = "failed",
     }
 }

@@ -96,7 +96,7 @@ pub struct PoolSettings {
 }
 
 /// A queue and its capacity, which is at least 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum QueueKind {
     /// `LinkedBlockingQueue`.
     Linked(Limit),
@@ -104,6 +104,28 @@ pub enum QueueKind {
     Array(usize),
     /// `SynchronousQueue`.
     Handoff,
+    /// `SynchronousQueue`, serving the thread that has waited longest.
+    FairHandoff,
+    /// `PriorityBlockingQueue`.
+    Priority(Limit),
+    /// `DelayQueue`.
+    Delay(Limit),
+}
+
+impl QueueKind {
+    /// How many tasks it can hold at first.
+    pub fn capacity(self) -> Limit {
+        match self {
+            Self::Linked(limit) | Self::Priority(limit) | Self::Delay(limit) => limit,
+            Self::Array(slots) => slots.into(),
+            Self::Handoff | Self::FairHandoff => 0.into(),
+        }
+    }
+
+    /// Whether it holds no tasks.
+    pub fn is_handoff(self) -> bool {
+        self.capacity() == 0.into()
+    }
 }
 
 /// A built-in rejection policy.

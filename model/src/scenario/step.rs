@@ -7,6 +7,36 @@ use std::time::Duration;
 pub enum Step {
     /// `execute T`, perhaps with `x100` and `every 2ms`.
     Execute(Submission),
+    /// `submit T`, with the same modifiers.
+    Submit(Submission),
+    /// `invoke-all T U`, perhaps with `within 1s`. Each submission is of one copy.
+    InvokeAll(Vec<Submission>, Option<Duration>),
+    /// `invoke-any T U`, perhaps with `within 1s`.
+    InvokeAny(Vec<Submission>, Option<Duration>),
+    /// `get T`, perhaps with a timeout.
+    Get(TaskRef, Option<Duration>),
+    /// `cancel T`.
+    Cancel(TaskRef),
+    /// `cancel T interrupt`.
+    CancelAndInterrupt(TaskRef),
+    /// `forget T`: drops the handle that `submit` gave.
+    Forget(TaskRef),
+    /// `purge`.
+    Purge,
+    /// `offer T`, straight to the queue.
+    Offer(Submission),
+    /// `put T`, straight to the queue, perhaps with `within 1s`.
+    Put(Submission, Option<Duration>),
+    /// `poll`, straight from the queue.
+    Poll,
+    /// `take`, straight from the queue, perhaps with a timeout.
+    Take(Option<Duration>),
+    /// `drain`, straight from the queue.
+    Drain,
+    /// `set-capacity 8`.
+    SetCapacity(Limit),
+    /// `shutdown-gracefully 1s 1s`.
+    ShutdownGracefully(Duration, Duration),
     /// `remove T`.
     Remove(TaskRef),
     /// `shutdown`.
@@ -53,7 +83,20 @@ pub enum Step {
     If(ConditionId, Box<Step>),
 }
 
-/// What an `execute` step hands in.
+impl Step {
+    /// What it hands in, to the pool or straight to its queue. An `if` hands in nothing itself.
+    pub fn submissions(&self) -> &[Submission] {
+        match self {
+            Self::Execute(one) | Self::Submit(one) | Self::Offer(one) | Self::Put(one, _) => {
+                std::slice::from_ref(one)
+            }
+            Self::InvokeAll(several, _) | Self::InvokeAny(several, _) => several,
+            _ => &[],
+        }
+    }
+}
+
+/// What a step hands in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Submission {
     /// The task.
@@ -62,6 +105,10 @@ pub struct Submission {
     pub copies: usize,
     /// The time from when one copy is due to when the next is.
     pub every: Option<Duration>,
+    /// Its place in a priority queue.
+    pub priority: Option<i64>,
+    /// How long a delay queue holds it back.
+    pub delay: Option<Duration>,
     /// In `[threads]`, the first copy's instance, from 0, counted in the order of the file. `None`
     /// in a task or a hook, which may run any number of times.
     pub first_instance: Option<usize>,

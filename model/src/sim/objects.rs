@@ -3,7 +3,7 @@
 use super::world::{self, Object, PeekBlocked, stop_before};
 use super::{Counters, Digest, ObjectId, Op, Permit};
 use crate::properties::{Access, Role};
-use juc::runtime::{Atomic, Counter, JoinHandle, Lock, Mutex, Parker, Word};
+use juc::runtime::{Atomic, Counter, Lock, Mutex, Parker, Word};
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
@@ -287,14 +287,5 @@ impl Parker for SimParker {
 
     fn unpark(&self) {
         self.0.step(Op::Write, |word| (Access::Unpark(Permit(word).given().0), 0));
-    }
-}
-
-#[derive(Hash)]
-pub(crate) struct SimJoinHandle(pub(super) Handle);
-
-impl JoinHandle for SimJoinHandle {
-    fn join(self) {
-        self.0.step(Op::Join, |word| (Access::Read(word), 0));
     }
 }

@@ -31,7 +31,6 @@ pub(crate) enum Op {
     SpinWhile(ObjectId, u64),
     Lock(ObjectId),
     Park(ObjectId),
-    Join(ObjectId),
     /// Asks the search for the id of a new object with this label. Only a tracked run stops here.
     Create(&'static str),
     /// Asks for a number up to and including this one.
@@ -65,10 +64,7 @@ impl Op {
     #[inline]
     pub(crate) fn awaited(self) -> Option<ObjectId> {
         match self {
-            Self::SpinWhile(object, _)
-            | Self::Lock(object)
-            | Self::Park(object)
-            | Self::Join(object) => Some(object),
+            Self::SpinWhile(object, _) | Self::Lock(object) | Self::Park(object) => Some(object),
             _ => None,
         }
     }
@@ -80,7 +76,6 @@ impl Op {
             Self::SpinWhile(_, unwanted) => word == unwanted,
             Self::Lock(_) => word != 0,
             Self::Park(_) => !Permit(word).ends_a_park(),
-            Self::Join(_) => word == 0,
             _ => false,
         }
     }

@@ -1,7 +1,7 @@
 //! The simulator as a [`Runtime`].
 
 use super::fiber::Fiber;
-use super::objects::{Handle, SimAtomic, SimCounter, SimJoinHandle, SimLock, SimMutex, SimParker};
+use super::objects::{Handle, SimAtomic, SimCounter, SimLock, SimMutex, SimParker};
 use super::world::{self, Abandoned, Forgetting, SimThread, stop_before};
 use super::{CLOCK, Coverage, Digest, Op, ThreadId};
 use crate::harness::{Instrumented, Note, Placement, Question, ScriptedPanic, UNOBTAINABLE_STACK};
@@ -34,7 +34,6 @@ impl Runtime for Sim {
     type Mutex<T: Hash + Send + 'static> = SimMutex<T>;
     type Lock = SimLock;
     type Parker = SimParker;
-    type JoinHandle = SimJoinHandle;
     type Identity = Identity;
 
     /// A thread's memory differs from every other live thread's, and never recurs once it has made
@@ -55,7 +54,7 @@ impl Runtime for Sim {
         thread: Thread<Self>,
         input: I,
         body: fn(I),
-    ) -> Result<SimJoinHandle, (io::Error, I)> {
+    ) -> Result<(), (io::Error, I)> {
         if spec.stack_size.is_some_and(|bytes| bytes >= UNOBTAINABLE_STACK) {
             world::with(|world| {
                 world.record(|| Record::SpawnFailed);
@@ -79,7 +78,7 @@ impl Runtime for Sim {
                 .expect("the child is a new thread");
             parent.watcher.spawned(&mut child.watcher);
         });
-        Ok(SimJoinHandle(object))
+        Ok(())
     }
 
     fn with_current<T>(f: impl FnOnce(&Thread<Self>) -> T) -> T {
@@ -93,6 +92,12 @@ impl Runtime for Sim {
             world.access(CLOCK, Access::Read(now), now);
             Duration::from_nanos(now)
         })
+    }
+
+    fn is_running() -> bool {
+        let mut running = false;
+        world::if_installed(|world| running = !world.abandoned);
+        running && !std::thread::panicking()
     }
 
     fn choose(count: usize) -> usize {
@@ -155,12 +160,6 @@ impl Instrumented for Sim {
             let remark = remark();
             world::with(|world| world.record(|| Record::Remark(remark)));
         }
-    }
-
-    fn is_running() -> bool {
-        let mut running = false;
-        world::if_installed(|world| running = !world.abandoned);
-        running
     }
 
     fn settle() {

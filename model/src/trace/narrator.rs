@@ -2,9 +2,10 @@
 
 use super::{Detail, Record, Remark, Row, Trace, describe_access, time};
 use crate::properties::{Access, Event, Instance, InterruptCause, Runner};
-use crate::scenario::{Fate, Hook, QueueKind, Scenario, Step, StepResult};
+use crate::scenario::{Fate, Hook, Scenario, Step, StepResult, TaskId};
 use crate::sim::{Digest, Execution, ObjectId, Op, ThreadId};
 use juc::RunState;
+use juc::future::State;
 use juc::pool::Ctl;
 use juc::runtime::Word;
 use juc::sync::WaitError;
@@ -23,6 +24,7 @@ pub(crate) struct Narrator<'a> {
     /// The instance behind each ticket's hash, and those that are queued.
     tickets: FxHashMap<u128, Instance>,
     queue: Vec<Instance>,
+    futures: FxHashMap<ObjectId, Instance>,
     /// The last row, if it only announces a step, so that the step's effect can join it.
     headline: Option<usize>,
     speaker: usize,
@@ -36,6 +38,8 @@ struct Voice {
     steps: Vec<Option<Step>>,
     /// Its innermost step has had no row: that waits until the step does something.
     unannounced: bool,
+    /// The verb with which it is about to hand a task in. An invocation has none.
+    verb: Option<&'static str>,
     has_parked: bool,
     /// It has queued a task, and its next look at ctl is the recheck.
     has_offered: bool,
@@ -53,6 +57,7 @@ impl<'a> Narrator<'a> {
             trace: Trace { threads, ..Trace::default() },
             tickets: FxHashMap::default(),
             queue: Vec::new(),
+            futures: FxHashMap::default(),
             headline: None,
             speaker: 0,
         }
@@ -108,12 +113,34 @@ impl<'a> Narrator<'a> {
                 (_, Some(Some(Step::Wait(gate)))) => {
                     format!("waits for {} to be opened", self.scenario.gates[gate.0])
                 }
+                (_, Some(Some(Step::Get(tasks, _)))) => self.wait_for(&[tasks.task]),
+                (_, Some(Some(step @ (Step::InvokeAll(..) | Step::InvokeAny(..))))) => self
+                    .wait_for(&step.submissions().iter().map(|one| one.task).collect::<Vec<_>>()),
+                (_, Some(None)) => "waits for room in the queue".to_owned(),
                 (_, Some(Some(step))) => format!("waits in {}", step.text(self.scenario)),
                 _ => "waits".to_owned(),
             };
             self.trace.stuck.push(format!("{}{running} {wait}", self.trace.threads[thread.0]));
         }
         self.trace
+    }
+
+    /// Says whom a thread that waits for the results of `tasks` is waiting for.
+    fn wait_for(&self, tasks: &[TaskId]) -> String {
+        let wanted = |instance: &&Instance| tasks.contains(&instance.task);
+        let queued =
+            self.queue.iter().find(wanted).map(|&task| (task, "is queued for a worker".to_owned()));
+        let running = self.voices.iter().zip(&self.trace.threads).find_map(|(voice, thread)| {
+            Some((*voice.running.iter().find(wanted)?, format!("is running on {thread}")))
+        });
+        match queued.or(running) {
+            Some((task, place)) => format!("waits for {}, which {place}", task.name(self.scenario)),
+            None => {
+                let names: Vec<_> =
+                    tasks.iter().map(|task| &*self.scenario.tasks[task.0].name).collect();
+                format!("waits for {}, which no one will run", names.join(" or "))
+            }
+        }
     }
 
     fn take(&mut self, record: &Record, execution: &mut Execution) {
@@ -222,7 +249,8 @@ impl<'a> Narrator<'a> {
         let name = |task: Instance| task.name(self.scenario);
         match *event {
             Event::Submitting(task) => {
-                self.head(&format!("execute {}", name(task)));
+                let verb = self.voice().verb.take().unwrap_or("submit");
+                self.head(&format!("{verb} {}", name(task)));
                 self.voice().steps.push(None);
             }
             Event::Disowned(task) => self.say(&format!("throws, with {} queued", name(task)), ""),
@@ -232,6 +260,12 @@ impl<'a> Narrator<'a> {
                 self.voice().running.push(start.instance);
             }
             Event::Settled(task, fate) => self.settled(task, fate),
+            Event::FutureMade(future, task) => drop(self.futures.insert(future, task)),
+            Event::FutureMoved(future, State::Cancelled | State::Interrupting) => {
+                let task = self.futures.get(&future).map_or(String::new(), |&task| name(task));
+                self.effect("cancelled", &format!("{task} cancelled"), "");
+            }
+            Event::Reported => self.say("reports a failure", ""),
             Event::Interrupted(flag, cause) => {
                 let idle = if cause == InterruptCause::WakeIdle { "idle " } else { "" };
                 let target = self.owner_of(flag, execution);
@@ -279,13 +313,23 @@ impl<'a> Narrator<'a> {
                 self.announce();
                 let waited = self.voice().has_parked;
                 let step = self.voice().steps.pop().flatten();
-                let awaited =
-                    waited && matches!(step, Some(Step::AwaitTermination(_) | Step::Wait(_)));
+                let awaited = waited
+                    && matches!(
+                        step,
+                        Some(
+                            Step::AwaitTermination(_)
+                                | Step::Wait(_)
+                                | Step::Get(..)
+                                | Step::InvokeAll(..)
+                                | Step::InvokeAny(..)
+                        )
+                    );
                 if let Some(step) = step.filter(|_| awaited || result != StepResult::Ok) {
                     let text = format!("{}: {result}", step.text(self.scenario));
                     self.effect(result.name(), &text, "");
                 }
             }
+            Remark::HandingIn(verb) => self.voice().verb = Some(verb),
             Remark::Ticket(task, ticket) => drop(self.tickets.insert(ticket, task)),
             Remark::Submitted => drop(self.voice().steps.pop()),
             Remark::Hook(hook) if !self.scenario.hooks[hook as usize].is_empty() => {
@@ -293,8 +337,8 @@ impl<'a> Narrator<'a> {
             }
             Remark::NewThread { declined: true } => self.say("the factory makes no thread", ""),
             Remark::OfferTaken => {
-                self.voice().has_offered = true;
-                if self.scenario.pool.queue == QueueKind::Handoff {
+                self.voice().has_offered = self.voice().frames.last() == Some(&"execute");
+                if self.scenario.pool.queue.is_handoff() {
                     self.effect("handed over", "handed to a worker", "");
                 }
             }

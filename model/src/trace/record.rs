@@ -1,6 +1,7 @@
 use crate::properties::{Access, Event, Instance};
 use crate::scenario::{Hook, Step, StepResult};
 use crate::sim::{ObjectId, Permit, ThreadId};
+use juc::future::State;
 use juc::pool::Ctl;
 use juc::runtime::Word;
 use juc::sync::{Timeout, WaitError};
@@ -37,10 +38,12 @@ pub enum Record {
 /// Something that helps a reader, and that no property depends on.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remark {
-    /// A step begins, other than `execute`, `expect` or `if`.
+    /// A step begins, other than `expect`, `if`, or one that hands in copies.
     Step(Step),
     /// That step ends.
     StepEnded(StepResult),
+    /// A task is about to be handed in by the step with this verb.
+    HandingIn(&'static str),
     /// This instance has the ticket with this hash.
     Ticket(Instance, u128),
     /// A call of `execute` is over.
@@ -69,6 +72,7 @@ pub fn describe_access(label: &str, access: Access) -> String {
     let show = |word: u64| match label {
         "ctl" => Ctl::from_bits(word).to_string(),
         "interrupted" | "core_times_out" => bool::from_bits(word).to_string(),
+        "future_state" => format!("{:?}", State::from_bits(word)),
         "worker_lock" => i32::from_bits(word).to_string(),
         "keep_alive_nanos" | "clock" => time(Duration::from_nanos(word)),
         _ => word.to_string(),

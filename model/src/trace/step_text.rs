@@ -1,5 +1,5 @@
 use super::time;
-use crate::scenario::{Scenario, Step, Target, TaskRef};
+use crate::scenario::{Scenario, Step, Submission, Target, TaskRef};
 use std::time::Duration;
 
 impl Step {
@@ -13,23 +13,35 @@ impl Step {
             true => time(least),
             false => format!("{}..{}", time(least), time(most)),
         };
+        let submissions = self.submissions().iter().map(|submission| submission.text(scenario));
+        let handed_in = submissions.collect::<Vec<_>>().join(" ");
         match *self {
-            Self::Execute(submission) => {
-                let copies = Some(submission.copies).filter(|&copies| copies > 1);
-                format!(
-                    "execute {}{}{}",
-                    scenario.tasks[submission.task.0].name,
-                    copies.map_or(String::new(), |copies| format!(" x{copies}")),
-                    submission
-                        .every
-                        .map_or(String::new(), |every| format!(" every {}", time(every))),
-                )
+            Self::Execute(_) => format!("execute {handed_in}"),
+            Self::Submit(_) => format!("submit {handed_in}"),
+            Self::Offer(_) => format!("offer {handed_in}"),
+            Self::Put(_, timeout) => format!("put {handed_in}{}", after(" within ", timeout)),
+            Self::InvokeAll(_, timeout) => {
+                format!("invoke-all {handed_in}{}", after(" within ", timeout))
+            }
+            Self::InvokeAny(_, timeout) => {
+                format!("invoke-any {handed_in}{}", after(" within ", timeout))
+            }
+            Self::Get(tasks, timeout) => format!("get {}{}", task(tasks), after(" ", timeout)),
+            Self::Cancel(tasks) => format!("cancel {}", task(tasks)),
+            Self::CancelAndInterrupt(tasks) => format!("cancel {} interrupt", task(tasks)),
+            Self::Forget(tasks) => format!("forget {}", task(tasks)),
+            Self::Purge => "purge".to_owned(),
+            Self::Poll => "poll".to_owned(),
+            Self::Take(timeout) => format!("take{}", after(" ", timeout)),
+            Self::Drain => "drain".to_owned(),
+            Self::SetCapacity(capacity) => format!("set-capacity {capacity}"),
+            Self::ShutdownGracefully(grace, after_force) => {
+                format!("shutdown-gracefully {} {}", time(grace), time(after_force))
             }
             Self::Remove(tasks) => format!("remove {}", task(tasks)),
             Self::Shutdown => "shutdown".to_owned(),
             Self::ShutdownNow => "shutdown-now".to_owned(),
-            Self::AwaitTermination(None) => "await-termination".to_owned(),
-            Self::AwaitTermination(Some(timeout)) => format!("await-termination {}", time(timeout)),
+            Self::AwaitTermination(timeout) => format!("await-termination{}", after(" ", timeout)),
             Self::Prestart => "prestart".to_owned(),
             Self::PrestartAll => "prestart all".to_owned(),
             Self::SetCore(core) => format!("set-core {core}"),
@@ -57,4 +69,19 @@ impl Step {
             }
         }
     }
+}
+
+impl Submission {
+    fn text(&self, scenario: &Scenario) -> String {
+        let copies = (self.copies > 1).then(|| format!(" x{}", self.copies)).unwrap_or_default();
+        let priority =
+            self.priority.map(|priority| format!(" priority {priority}")).unwrap_or_default();
+        let (every, delay) = (after(" every ", self.every), after(" delay ", self.delay));
+        format!("{}{copies}{every}{priority}{delay}", scenario.tasks[self.task.0].name)
+    }
+}
+
+/// `word` and the duration, if there is one.
+fn after(word: &str, duration: Option<Duration>) -> String {
+    duration.map(|duration| format!("{word}{}", time(duration))).unwrap_or_default()
 }

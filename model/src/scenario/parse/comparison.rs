@@ -28,10 +28,11 @@ enum Counter {
 }
 
 /// The counters that are not a [`Gauge`].
-const COUNTERS: [(&str, Counter); 8] = [
+const COUNTERS: [(&str, Counter); 9] = [
     ("rejected", Counter::Bare(Quantity::Total(Fate::Rejected))),
     ("discarded", Counter::Bare(Quantity::Total(Fate::Discarded))),
     ("refused", Counter::Bare(Quantity::Refused)),
+    ("reported", Counter::Bare(Quantity::Reported)),
     ("calls", Counter::Calls),
     ("runs", Counter::Runs),
     ("count", Counter::Count),

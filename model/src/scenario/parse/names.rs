@@ -13,7 +13,7 @@ pub enum Named {
 /// The text of `word`, if no step or condition could mistake it for something else.
 pub fn name(word: Word<'_>, named: Named) -> Parsed<&str> {
     let (noun, reserved): (_, &[_]) = match named {
-        Named::Task => ("task", &["state", "last", "and", "or"]),
+        Named::Task => ("task", &["state", "last", "and", "or", "within"]),
         Named::Thread => ("thread", &["self"]),
         Named::Gate => ("gate", &[]),
     };

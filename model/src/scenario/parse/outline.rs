@@ -7,11 +7,26 @@ use super::mistake::Parsed;
 use super::vocabulary::{self, Kind};
 use super::word::{Class, Word, folded};
 
+const SUBMISSION: &str = " TASK [x100] [every 2ms] [priority 5] [delay 1s]";
 const IF_USAGE: &str = "write `if CONDITION: STEP`";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verb {
     Execute,
+    Submit,
+    InvokeAll,
+    InvokeAny,
+    Get,
+    Cancel,
+    Forget,
+    Purge,
+    Offer,
+    Put,
+    Poll,
+    Take,
+    Drain,
+    SetCapacity,
+    ShutdownGracefully,
     Remove,
     Shutdown,
     ShutdownNow,
@@ -36,7 +51,21 @@ pub enum Verb {
 
 /// Each verb's word, and what follows it.
 const VERBS: &[(&str, Verb, &str)] = &[
-    ("execute", Verb::Execute, " TASK [x100] [every 2ms]"),
+    ("execute", Verb::Execute, SUBMISSION),
+    ("submit", Verb::Submit, SUBMISSION),
+    ("invoke-all", Verb::InvokeAll, " TASK... [within 1s]"),
+    ("invoke-any", Verb::InvokeAny, " TASK... [within 1s]"),
+    ("get", Verb::Get, " TASK [1s]"),
+    ("cancel", Verb::Cancel, " TASK [interrupt]"),
+    ("forget", Verb::Forget, " TASK"),
+    ("purge", Verb::Purge, ""),
+    ("offer", Verb::Offer, SUBMISSION),
+    ("put", Verb::Put, " TASK [x100] [every 2ms] [priority 5] [delay 1s] [within 1s]"),
+    ("poll", Verb::Poll, ""),
+    ("take", Verb::Take, " [1s]"),
+    ("drain", Verb::Drain, ""),
+    ("set-capacity", Verb::SetCapacity, " CAPACITY"),
+    ("shutdown-gracefully", Verb::ShutdownGracefully, " 10s 5s"),
     ("remove", Verb::Remove, " TASK"),
     ("shutdown", Verb::Shutdown, ""),
     ("shutdown-now", Verb::ShutdownNow, ""),

@@ -22,13 +22,21 @@ const POLICIES: [(&str, Policy); 4] = [
 
 #[derive(Clone, Copy)]
 enum Queue {
-    Linked,
+    Growing(fn(Limit) -> QueueKind),
     Array,
-    Handoff,
+    Handoff(QueueKind),
 }
 
-const QUEUES: [(&str, Queue); 3] =
-    [("linked", Queue::Linked), ("array", Queue::Array), ("handoff", Queue::Handoff)];
+const LINKED: Queue = Queue::Growing(QueueKind::Linked);
+
+const QUEUES: [(&str, Queue); 6] = [
+    ("linked", LINKED),
+    ("array", Queue::Array),
+    ("handoff", Queue::Handoff(QueueKind::Handoff)),
+    ("fair-handoff", Queue::Handoff(QueueKind::FairHandoff)),
+    ("priority", Queue::Growing(QueueKind::Priority)),
+    ("delay", Queue::Growing(QueueKind::Delay)),
+];
 
 pub fn settings(table: Entry, semantics: &[Semantics]) -> Parsed<PoolSettings> {
     let [kind, core, max, queue, capacity, keep_alive, core_timeout, reject] =
@@ -56,12 +64,11 @@ pub fn settings(table: Entry, semantics: &[Semantics]) -> Parsed<PoolSettings> {
 }
 
 fn queue_kind(table: Entry, queue: Option<Entry>, capacity: Option<Entry>) -> Parsed<QueueKind> {
-    let queue = queue.map_or(Ok(Queue::Linked), |queue| {
-        vocabulary::choose(queue.string()?, Kind::Queue, QUEUES)
-    })?;
+    let queue = queue
+        .map_or(Ok(LINKED), |queue| vocabulary::choose(queue.string()?, Kind::Queue, QUEUES))?;
     let capacity = match (queue, capacity) {
-        (Queue::Handoff, None) => return Ok(QueueKind::Handoff),
-        (Queue::Handoff, Some(capacity)) => {
+        (Queue::Handoff(kind), None) => return Ok(kind),
+        (Queue::Handoff(_), Some(capacity)) => {
             let message = "a handoff queue holds no tasks, so it takes no `capacity`";
             return Err(capacity.key.mistake(message));
         }
@@ -82,7 +89,8 @@ fn queue_kind(table: Entry, queue: Option<Entry>, capacity: Option<Entry>) -> Pa
             use_linked(&format!("an array queue may hold at most {} tasks", limits::ARRAY_CAPACITY))
         }
         (Queue::Array, Limit::AtMost(slots)) => Ok(QueueKind::Array(slots)),
-        (_, limit) => Ok(QueueKind::Linked(limit)),
+        (Queue::Growing(kind), limit) => Ok(kind(limit)),
+        (Queue::Handoff(kind), _) => Ok(kind),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Works out which tasks exist and how many instances each has, and looks up their names.
 
 use super::mistake::{Mistake, Parsed};
-use super::outline::List;
+use super::outline::{List, Verb};
 use super::submission::Request;
 use super::word::Word;
 use super::{limits, scalars, vocabulary};
@@ -24,6 +24,7 @@ struct Tally {
     numbered: usize,
     /// Whether a task or a hook submits it, which may happen any number of times.
     is_open_ended: bool,
+    has_handle: bool,
 }
 
 /// The tasks that some step submits, in order of their first submission in the file.
@@ -40,10 +41,14 @@ impl<'a> Roster<'a> {
         let mut bodies = IndexMap::new();
         for (owner, list) in lists {
             let mut submitted = Vec::new();
-            for step in &list.steps {
-                let Some(Request { task, copies, .. }) = Request::of(step)? else { continue };
+            let requests = list.steps.iter().map(|step| Ok((step.verb, Request::of(step)?)));
+            let requests = requests.collect::<Parsed<Vec<_>>>()?.into_iter();
+            let each =
+                |(verb, several): (Verb, Vec<_>)| several.into_iter().map(move |one| (verb, one));
+            for (verb, Request { task, copies, .. }) in requests.flat_map(each) {
                 submitted.push(task.text());
                 let tally = roster.tasks.entry(task.text()).or_default();
+                tally.has_handle |= verb == Verb::Submit;
                 if *owner == Owner::Thread {
                     tally.planned += copies;
                     planned += copies;
@@ -105,6 +110,16 @@ impl<'a> Roster<'a> {
             instance => return Ok(TaskRef { task, instance }),
         };
         Err(word.mistake(format!("there is no instance {word}")).help(help))
+    }
+
+    /// A [`reference`](Self::reference) to a task that has a future.
+    pub fn future(&self, word: Word) -> Parsed<TaskRef> {
+        let tasks = self.reference(word)?;
+        if !self.tasks[tasks.task.0].has_handle {
+            let mistake = word.mistake(format!("the task {word} has no handle"));
+            return Err(mistake.help("only `submit` gives one"));
+        }
+        Ok(tasks)
     }
 
     /// Numbers the next `copies` planned instances of `task`, and returns the first.

@@ -12,6 +12,7 @@ use super::{scalars, vocabulary};
 use crate::scenario::{GateId, Step, Submission, Target};
 use indexmap::IndexSet;
 use juc::Limit;
+use std::time::Duration;
 
 /// What steps refer to, and what reading them collects.
 pub struct StepReader<'a> {
@@ -41,12 +42,34 @@ impl<'a> StepReader<'a> {
 
     fn action(&mut self, owner: Owner, verb: Verb, cursor: &mut Cursor<'_, 'a>) -> Parsed<Step> {
         Ok(match verb {
-            Verb::Execute => Step::Execute(self.submission(owner, cursor)?),
+            Verb::Execute
+            | Verb::Submit
+            | Verb::Offer
+            | Verb::Put
+            | Verb::InvokeAll
+            | Verb::InvokeAny => self.handing_in(owner, verb, cursor)?,
+            Verb::Get => Step::Get(self.roster.future(cursor.expect("a task")?)?, timeout(cursor)?),
+            Verb::Cancel => {
+                let tasks = self.roster.future(cursor.expect("a task")?)?;
+                if cursor.accept("interrupt") {
+                    Step::CancelAndInterrupt(tasks)
+                } else {
+                    Step::Cancel(tasks)
+                }
+            }
+            Verb::Forget => Step::Forget(self.roster.future(cursor.expect("a task")?)?),
+            Verb::Purge => Step::Purge,
+            Verb::Poll => Step::Poll,
+            Verb::Take => Step::Take(timeout(cursor)?),
+            Verb::Drain => Step::Drain,
+            Verb::SetCapacity => Step::SetCapacity(scalars::limit(cursor.expect("a capacity")?)?),
+            Verb::ShutdownGracefully => {
+                Step::ShutdownGracefully(cursor.duration()?, cursor.duration()?)
+            }
             Verb::Remove => Step::Remove(self.roster.reference(cursor.expect("a task")?)?),
             Verb::Shutdown => Step::Shutdown,
             Verb::ShutdownNow => Step::ShutdownNow,
-            Verb::AwaitTermination if cursor.rest().is_empty() => Step::AwaitTermination(None),
-            Verb::AwaitTermination => Step::AwaitTermination(Some(cursor.duration()?)),
+            Verb::AwaitTermination => Step::AwaitTermination(timeout(cursor)?),
             Verb::Prestart if cursor.accept("all") => Step::PrestartAll,
             Verb::Prestart => Step::Prestart,
             Verb::SetCore => Step::SetCore(core_size(cursor)?),
@@ -69,12 +92,26 @@ impl<'a> StepReader<'a> {
         })
     }
 
-    fn submission(&mut self, owner: Owner, cursor: &mut Cursor) -> Parsed<Submission> {
-        let Request { task, copies, every } = Request::read(cursor)?;
+    fn handing_in(&mut self, owner: Owner, verb: Verb, cursor: &mut Cursor) -> Parsed<Step> {
+        let (requests, timeout) = Request::read_all(verb, cursor)?;
+        let submissions = requests.into_iter().map(|request| self.submission(owner, request));
+        let submissions = submissions.collect::<Parsed<Vec<_>>>()?;
+        Ok(match verb {
+            Verb::InvokeAll => Step::InvokeAll(submissions, timeout),
+            Verb::InvokeAny => Step::InvokeAny(submissions, timeout),
+            Verb::Submit => Step::Submit(submissions[0]),
+            Verb::Offer => Step::Offer(submissions[0]),
+            Verb::Put => Step::Put(submissions[0], timeout),
+            _ => Step::Execute(submissions[0]),
+        })
+    }
+
+    fn submission(&mut self, owner: Owner, request: Request) -> Parsed<Submission> {
+        let Request { task, copies, every, priority, delay } = request;
         let task = self.roster.id(task)?;
         let first_instance =
             (owner == Owner::Thread).then(|| self.roster.number_instances(task, copies));
-        Ok(Submission { task, copies, every, first_instance })
+        Ok(Submission { task, copies, every, priority, delay, first_instance })
     }
 
     fn gate(&mut self, cursor: &mut Cursor<'_, 'a>) -> Parsed<GateId> {
@@ -92,6 +129,10 @@ impl<'a> StepReader<'a> {
                 .or_help("name a key of [threads], or `self`")
         })
     }
+}
+
+fn timeout(cursor: &mut Cursor) -> Parsed<Option<Duration>> {
+    (!cursor.rest().is_empty()).then(|| cursor.duration()).transpose()
 }
 
 fn core_size(cursor: &mut Cursor) -> Parsed<usize> {

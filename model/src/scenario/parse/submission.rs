@@ -14,37 +14,76 @@ pub struct Request<'a> {
     pub task: Word<'a>,
     pub copies: usize,
     pub every: Option<Duration>,
+    pub priority: Option<i64>,
+    pub delay: Option<Duration>,
 }
+
+/// What a step hands in, and the timeout that `within` gives it.
+pub type Requests<'a> = (Vec<Request<'a>>, Option<Duration>);
+
+const MODIFIERS: [&str; 4] = ["x100", "every", "priority", "delay"];
 
 impl<'a> Request<'a> {
     /// What `step` hands in, if anything.
-    pub fn of(step: &Outline<'a>) -> Parsed<Option<Self>> {
-        (step.verb == Verb::Execute).then(|| step.arguments(Self::read)).transpose()
+    pub fn of(step: &Outline<'a>) -> Parsed<Vec<Self>> {
+        use Verb::{Execute, InvokeAll, InvokeAny, Offer, Put, Submit};
+        if !matches!(step.verb, Execute | Submit | Offer | Put | InvokeAll | InvokeAny) {
+            return Ok(Vec::new());
+        }
+        Ok(step.arguments(|cursor| Self::read_all(step.verb, cursor))?.0)
     }
 
-    pub fn read(cursor: &mut Cursor<'_, 'a>) -> Parsed<Self> {
-        let task = cursor.expect("a task")?;
+    pub fn read_all(verb: Verb, cursor: &mut Cursor<'_, 'a>) -> Parsed<Requests<'a>> {
+        let is_invocation = matches!(verb, Verb::InvokeAll | Verb::InvokeAny);
+        let mut requests = vec![Self::single(cursor.expect("a task")?)?];
+        if is_invocation {
+            while let Some(task) = cursor.next_if(|word| !word.is("within")) {
+                requests.push(Self::single(task)?);
+            }
+        } else {
+            requests[0].read_modifiers(cursor)?;
+        }
+        let is_timed = (is_invocation || verb == Verb::Put) && cursor.accept("within");
+        Ok((requests, is_timed.then(|| cursor.duration()).transpose()?))
+    }
+
+    fn single(task: Word<'a>) -> Parsed<Self> {
         names::name(task, Named::Task)?;
-        let (mut copies, mut every) = (None, None);
-        while let Some(modifier) = cursor.next() {
+        Ok(Self { task, copies: 1, every: None, priority: None, delay: None })
+    }
+
+    fn read_modifiers(&mut self, cursor: &mut Cursor<'_, 'a>) -> Parsed<()> {
+        let mut copies = None;
+        while let Some(modifier) = cursor.next_if(|word| !word.is("within")) {
             let is_repeat = if modifier.is("every") {
-                every.replace(cursor.duration()?).is_some()
+                self.every.replace(cursor.duration()?).is_some()
+            } else if modifier.is("delay") {
+                self.delay.replace(cursor.duration()?).is_some()
+            } else if modifier.is("priority") {
+                self.priority.replace(priority(cursor.expect("a priority")?)?).is_some()
             } else if let Some(count) = count_of_copies(modifier, cursor)? {
                 copies.replace(check_copies(count)?).is_some()
             } else {
-                return Err(vocabulary::unknown(modifier, Kind::Modifier, &["x100", "every"]));
+                return Err(vocabulary::unknown(modifier, Kind::Modifier, &MODIFIERS));
             };
             if is_repeat {
                 return Err(modifier.mistake(format!("{modifier} repeats an earlier modifier")));
             }
         }
-        let copies = copies.unwrap_or(1);
-        if every.is_some_and(|every| every * (copies - 1) as u32 > limits::DURATION) {
+        self.copies = copies.unwrap_or(1);
+        if self.every.is_some_and(|every| every * (self.copies - 1) as u32 > limits::DURATION) {
             let message =
                 format!("these copies span more than the limit of {} years", limits::YEARS);
-            return Err(task.through(cursor.previous()).mistake(message));
+            return Err(self.task.through(cursor.previous()).mistake(message));
         }
-        Ok(Self { task, copies, every })
+        Ok(())
+    }
+}
+
+fn priority(word: Word) -> Parsed<i64> {
+    match word.text().strip_prefix('-') {
+        Some(_) => scalars::number::<i64>(word.without_first(1)).map(|magnitude| -magnitude),
+        None => scalars::number(word),
     }
 }
 

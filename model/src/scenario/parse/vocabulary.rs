@@ -50,23 +50,8 @@ impl Kind {
     /// The words of the format that this version cannot run.
     fn unsupported(self) -> &'static [&'static str] {
         match self {
-            Self::Step => &[
-                "submit",
-                "invoke-all",
-                "invoke-any",
-                "schedule",
-                "schedule-at-rate",
-                "schedule-with-delay",
-                "get",
-                "cancel",
-                "purge",
-                "set-capacity",
-            ],
-            Self::Modifier => &["priority", "delay"],
-            Self::Queue => &["priority", "delay", "PriorityBlockingQueue", "DelayQueue"],
+            Self::Step => &["schedule", "schedule-at-rate", "schedule-with-delay"],
             Self::Executor => &["scheduled"],
-            Self::Fate => &["cancelled"],
-            Self::Property => &["future-settles"],
             _ => &[],
         }
     }
@@ -78,6 +63,8 @@ impl Kind {
                 ("LinkedBlockingQueue", "linked"),
                 ("ArrayBlockingQueue", "array"),
                 ("SynchronousQueue", "handoff"),
+                ("PriorityBlockingQueue", "priority"),
+                ("DelayQueue", "delay"),
             ],
             Self::Policy => &[
                 ("AbortPolicy", "abort"),
