@@ -1,8 +1,10 @@
 //! Scenarios made up from random choices, for tests and fuzzers.
 
 mod racing;
+mod stepwise;
 
 pub use racing::racing;
+pub use stepwise::stepwise;
 
 use crate::sim::{Scheduler, Seeded};
 

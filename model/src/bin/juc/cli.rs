@@ -30,6 +30,8 @@ pub enum Command {
     Run(Run),
     /// Run a saved schedule again
     Replay(Replay),
+    /// Run each scenario on a real JDK, and compare with the search
+    Conform(crate::conform::Conform),
 }
 
 #[derive(Args)]

@@ -153,6 +153,6 @@ pub fn print(key: &str, items: &[impl Serialize]) {
     output::line(&serde_json::to_string(&object).expect("reports are plain data"));
 }
 
-fn fates(outcome: &Outcome) -> IndexMap<String, &'static str> {
+pub fn fates(outcome: &Outcome) -> IndexMap<String, &'static str> {
     outcome.0.iter().map(|(name, fate)| (name.clone(), fate.name())).collect()
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod cli;
+mod conform;
 mod json;
 mod output;
 mod progress;
@@ -55,6 +56,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::check(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Replay(arguments) => replay::replay(&arguments),
+        Command::Conform(arguments) => conform::conform(&arguments),
     };
     ExitCode::from(match ending {
         Ok(Status::NothingFound) => 0,

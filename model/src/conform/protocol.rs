@@ -1,0 +1,193 @@
+//! A scenario as the driver reads it: one line for each part, in words that spaces divide.
+//!
+//! ```text
+//! pool CORE MAX KEEP-ALIVE CORE-TIMEOUT POLICY QUEUE CAPACITY
+//! clock racing|patient UNTIL
+//! gates COUNT
+//! thread STEP...
+//! task PLANNED STEP...
+//! hook NAME STEP...
+//! condition ATOM... or ATOM...
+//! always|finally CONDITION
+//! run RUNS TIME
+//! ```
+//!
+//! Times are nanoseconds, and `-` is an absent number. Whatever the user has named goes by its
+//! place, so none of the user's text reaches the JVM. `reply.rs` has the answers.
+
+use crate::scenario::{
+    Atom, Clock, Comparison, Condition, Hook, Policy, Quantity, QueueKind, Scenario, Step, Target,
+    TaskRef,
+};
+use juc::{Limit, Semantics};
+use std::fmt::Display;
+use std::time::Duration;
+
+/// The words, or why a JVM cannot do what they would say.
+type Words = Result<String, String>;
+
+/// Every line but the last.
+pub(super) fn describe(scenario: &Scenario, clock: Clock) -> Words {
+    if !scenario.semantics.contains(&Semantics::Jdk) {
+        return Err("it says semantics = \"juc\", and Java has none of the repairs".to_owned());
+    }
+    if scenario.hooks[Hook::Terminated as usize].iter().any(awaits_termination) {
+        return Err("its terminated hook has `await-termination`, which in Java would give up \
+            the pool's lock in the midst of the hook"
+            .to_owned());
+    }
+    let mut lines = vec![
+        pool(scenario)?,
+        format!("clock {clock} {}", optional(scenario.until.map(nanos))),
+        format!("gates {}", scenario.gates.len()),
+    ];
+    for thread in &scenario.threads {
+        lines.push(format!("thread {}", steps(&thread.steps)?));
+    }
+    for task in &scenario.tasks {
+        lines.push(format!("task {} {}", task.planned, steps(&task.steps)?));
+    }
+    for (hook, script) in Hook::ALL.iter().zip(&scenario.hooks) {
+        lines.push(format!("hook {} {}", hook.name(), steps(script)?));
+    }
+    lines.extend(scenario.conditions.iter().map(condition));
+    lines.extend(scenario.checks.always.iter().map(|id| format!("always {}", id.0)));
+    lines.extend(scenario.checks.finally.iter().map(|id| format!("finally {}", id.0)));
+    Ok(lines.join("\n") + "\n")
+}
+
+/// The line that starts the runs.
+pub(super) fn run(runs: u64, time: Option<Duration>) -> String {
+    format!("run {} {}\n", runs.min(i64::MAX as u64), nanos(time.unwrap_or(Duration::MAX)))
+}
+
+fn awaits_termination(step: &Step) -> bool {
+    match step {
+        Step::If(_, step) => awaits_termination(step),
+        _ => matches!(step, Step::AwaitTermination(_)),
+    }
+}
+
+fn pool(scenario: &Scenario) -> Words {
+    let pool = &scenario.pool;
+    let policy = match pool.reject {
+        Policy::Abort => "abort",
+        Policy::CallerRuns => "caller-runs",
+        Policy::Discard => "discard",
+        Policy::DiscardOldest => "discard-oldest",
+    };
+    let (queue, capacity) = match pool.queue {
+        QueueKind::Linked(capacity) => ("linked", limit(capacity)?),
+        QueueKind::Array(capacity) => ("array", size(capacity)?),
+        QueueKind::Handoff => ("handoff", 0),
+    };
+    let (core, max, keep_alive) = (size(pool.core)?, limit(pool.max)?, nanos(pool.keep_alive));
+    Ok(format!("pool {core} {max} {keep_alive} {} {policy} {queue} {capacity}", pool.core_timeout))
+}
+
+fn steps(steps: &[Step]) -> Words {
+    Ok(steps.iter().map(step).collect::<Result<Vec<_>, _>>()?.join(" "))
+}
+
+fn step(taken: &Step) -> Words {
+    Ok(match *taken {
+        Step::Execute(submission) => format!(
+            "execute {} {} {} {}",
+            submission.task.0,
+            submission.copies,
+            optional(submission.every.map(nanos)),
+            optional(submission.first_instance)
+        ),
+        Step::Remove(named) => format!("remove {}", tasks(named)),
+        Step::Shutdown => "shutdown".to_owned(),
+        Step::ShutdownNow => "shutdown-now".to_owned(),
+        Step::AwaitTermination(time) => format!("await-termination {}", optional(time.map(nanos))),
+        Step::Prestart => "prestart".to_owned(),
+        Step::PrestartAll => "prestart-all".to_owned(),
+        Step::SetCore(core) => format!("set-core {}", size(core)?),
+        Step::SetMax(max) => format!("set-max {}", limit(max)?),
+        Step::Resize(core, max) => format!("resize {} {}", size(core)?, limit(max)?),
+        Step::SetKeepAlive(time) => format!("set-keep-alive {}", nanos(time)),
+        Step::SetCoreTimeout(allow) => format!("set-core-timeout {allow}"),
+        Step::Sleep(least, most) => format!("sleep {} {}", nanos(least), nanos(most)),
+        Step::Work(least, most) => format!("work {} {}", nanos(least), nanos(most)),
+        Step::Wait(gate) => format!("wait {}", gate.0),
+        Step::Open(gate) => format!("open {}", gate.0),
+        Step::Settle => "settle".to_owned(),
+        Step::Panic => "panic".to_owned(),
+        Step::Interrupt(Target::Thread(place)) => format!("interrupt {place}"),
+        Step::Interrupt(Target::Current) => "interrupt -".to_owned(),
+        Step::FailNextSpawn => "fail-next-spawn".to_owned(),
+        Step::DeclineNextSpawn => "decline-next-spawn".to_owned(),
+        Step::Expect(condition) => format!("expect {}", condition.0),
+        Step::If(condition, ref then) => format!("if {} {}", condition.0, step(then)?),
+    })
+}
+
+fn condition(condition: &Condition) -> String {
+    let all_of = |atoms: &Vec<Atom>| atoms.iter().map(atom).collect::<Vec<_>>().join(" ");
+    format!("condition {}", condition.any_of.iter().map(all_of).collect::<Vec<_>>().join(" or "))
+}
+
+fn atom(atom: &Atom) -> String {
+    match *atom {
+        Atom::Compare(left, how, right) => {
+            format!("compare {} {} {}", sign(how), quantity(left), quantity(right))
+        }
+        Atom::State(how, state) => format!("state {} {}", sign(how), state.name().to_lowercase()),
+        Atom::Fate(named, how, fate) => format!("fate {} {fate} {}", sign(how), tasks(named)),
+        Atom::Before(first, second) => {
+            format!("compare < rank {} rank {}", tasks(first), tasks(second))
+        }
+        Atom::Last(how, result) => format!("last {} {result}", sign(how)),
+    }
+}
+
+fn quantity(quantity: Quantity) -> String {
+    match quantity {
+        Quantity::Number(number) => format!("number {number}"),
+        Quantity::Time(time) => format!("number {}", nanos(time)),
+        Quantity::Gauge(gauge) => format!("gauge {gauge}"),
+        Quantity::Total(fate) => format!("total {fate}"),
+        Quantity::Refused => "counted refused".to_owned(),
+        Quantity::Calls(hook) => format!("counted {}", hook.name()),
+        Quantity::Runs(named) => format!("runs {}", tasks(named)),
+        Quantity::Count(named, fate) => format!("count {} {fate}", tasks(named)),
+        Quantity::Now => "now".to_owned(),
+        Quantity::Started(named) => format!("started {}", tasks(named)),
+    }
+}
+
+fn sign(comparison: Comparison) -> &'static str {
+    match comparison {
+        Comparison::Equal => "==",
+        Comparison::NotEqual => "!=",
+        Comparison::Less => "<",
+        Comparison::LessOrEqual => "<=",
+        Comparison::Greater => ">",
+        Comparison::GreaterOrEqual => ">=",
+    }
+}
+
+fn tasks(named: TaskRef) -> String {
+    format!("{} {}", named.task.0, optional(named.instance))
+}
+
+fn optional(number: Option<impl Display>) -> String {
+    number.map_or_else(|| "-".to_owned(), |number| number.to_string())
+}
+
+fn nanos(time: Duration) -> i64 {
+    time.as_nanos().try_into().unwrap_or(i64::MAX)
+}
+
+fn size(size: usize) -> Result<i32, String> {
+    size.try_into().map_err(|_| format!("the size {size} does not fit in a Java int"))
+}
+
+fn limit(limit: Limit) -> Result<i32, String> {
+    match limit {
+        Limit::AtMost(most) => size(most),
+        Limit::Unbounded => Ok(i32::MAX),
+    }
+}

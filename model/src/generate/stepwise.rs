@@ -1,0 +1,189 @@
+//! Scenarios that look at every figure after every step.
+
+use super::Dice;
+use super::racing::pool;
+use crate::properties::Property;
+use crate::scenario::{Gauge, Scenario, StepResult};
+use crate::search::{Coverage, Extent};
+use crate::sim::Seeded;
+use crate::{Search, Simulation};
+use juc::Semantics;
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+/// How many schedules are run to learn what a step does.
+const SCHEDULES: u64 = 4;
+
+const GATES: [&str; 2] = ["east", "west"];
+
+/// The text of a scenario in which one thread takes at most `most_steps` steps. After each it
+/// settles, and expects the step's result, every figure, the state and every fate.
+///
+/// The values come from running this crate's pool under `jdk`, and the search confirms that they
+/// hold in every schedule. One that depends on the schedule is expected to be this `or` that.
+///
+/// ```
+/// use juc_model::{Scenario, generate, sim::Seeded};
+///
+/// let text = generate::stepwise(&mut Seeded::new(1), 4);
+/// assert!(text.contains("expect task-count == "));
+/// assert!(Scenario::parse("generated.toml", &text).is_ok());
+/// ```
+pub fn stepwise(dice: &mut impl Dice, most_steps: usize) -> String {
+    let mut draft = Draft { pool: pool(dice), hooks: hooks(dice), turns: Vec::new() };
+    for place in 0..most_steps {
+        let turn = draft.propose(dice, most_steps - place);
+        draft.turns.push(turn);
+        match draft.observe() {
+            Some(seen) => draft.turns.last_mut().expect("it was just added").expected = seen,
+            None => drop(draft.turns.pop()),
+        }
+    }
+    // A rare schedule may give a value that the runs missed. The scenario ends before that step.
+    while !draft.holds_in_every_schedule() {
+        draft.turns.pop();
+    }
+    draft.text(&[])
+}
+
+struct Draft {
+    pool: String,
+    hooks: String,
+    turns: Vec<Turn>,
+}
+
+#[derive(Default)]
+struct Turn {
+    step: String,
+    /// The body of the task that the step hands in.
+    body: Option<Vec<String>>,
+    /// How long the step sleeps.
+    millis: u64,
+    /// The step's result, and then what holds once the pool has settled.
+    expected: Vec<String>,
+}
+
+impl Draft {
+    fn propose(&self, dice: &mut impl Dice, steps_left: usize) -> Turn {
+        let tasks = self.bodies().count();
+        let step = match dice.roll(19) {
+            roll if roll < 8 || (tasks == 0 && roll < 13) => {
+                let step = format!("execute T{}", tasks + 1);
+                return Turn { step, body: Some(body(dice)), ..Turn::default() };
+            }
+            8 | 9 => format!("open {}", dice.pick(&GATES)),
+            10 => format!("remove T{}", tasks - dice.roll(tasks.min(3) - 1)),
+            11 | 12 => {
+                let millis = *dice.pick(&[20, 10, 19, 45]);
+                return Turn { step: format!("sleep {millis}ms"), millis, ..Turn::default() };
+            }
+            13..=15 => self.setting(dice),
+            16 => (*dice.pick(&["fail-next-spawn", "decline-next-spawn"])).to_owned(),
+            // Little can happen after a shutdown, so one comes late.
+            17.. if steps_left <= 6 => (*dice.pick(&["shutdown", "shutdown-now"])).to_owned(),
+            _ => (*dice.pick(&["prestart", "prestart all", "await-termination 0s"])).to_owned(),
+        };
+        Turn { step, ..Turn::default() }
+    }
+
+    fn setting(&self, dice: &mut impl Dice) -> String {
+        match dice.roll(4) {
+            0 => format!("set-max {}", dice.roll(3)),
+            1 => format!("set-keep-alive {}", dice.pick(&["10ms", "0s", "40ms"])),
+            2 => format!("set-core-timeout {}", dice.pick(&["on", "off"])),
+            3 => format!("set-core {}", dice.roll(3)),
+            _ => format!("resize {} {}", dice.roll(3), 1 + dice.roll(2)),
+        }
+    }
+
+    /// What the last step leads to, unless it blocks the thread, as a task on its caller may.
+    fn observe(&self) -> Option<Vec<String>> {
+        // A run does not tell a step's result, but it does tell which of these is false.
+        let probes = StepResult::ALL.iter().map(|result| format!("expect last is not {result}"));
+        let scenario = parse(&self.text(&probes.collect::<Vec<_>>()));
+        let mut values: Vec<BTreeSet<String>> = Vec::new();
+        for seed in 0..SCHEDULES {
+            let run = Simulation::new(&scenario, Semantics::Jdk).run(&mut Seeded::new(seed));
+            let result = run.violations.iter().find_map(|violation| match violation.property {
+                Property::Expect(id) => StepResult::ALL.get(id.0),
+                _ => None,
+            })?;
+            let figures = run.figures.iter().filter(|(gauge, _)| *gauge != Gauge::StateBits);
+            let state = format!("state is {}", run.state.name().to_lowercase());
+            let facts = [format!("last is {result}"), state]
+                .into_iter()
+                .chain(figures.map(|(gauge, figure)| format!("{gauge} == {figure}")))
+                .chain(run.outcome.0.iter().map(|(task, fate)| format!("{task} is {fate}")));
+            for (place, fact) in facts.enumerate() {
+                values.resize_with(values.len().max(place + 1), BTreeSet::new);
+                values[place].insert(fact);
+            }
+        }
+        let either = |facts: BTreeSet<String>| Vec::from_iter(facts).join(" or ");
+        Some(values.into_iter().map(|facts| format!("expect {}", either(facts))).collect())
+    }
+
+    fn holds_in_every_schedule(&self) -> bool {
+        let scenario = parse(&self.text(&[]));
+        let report = Search::new(&scenario, Semantics::Jdk).extent(Extent::AllViolations).run();
+        let is_false = |property| matches!(property, Property::Expect(_));
+        self.turns.is_empty()
+            || (report.coverage == Coverage::Complete
+                && !report.findings.iter().any(|found| is_false(found.violation.property)))
+    }
+
+    fn bodies(&self) -> impl Iterator<Item = &Vec<String>> {
+        self.turns.iter().filter_map(|turn| turn.body.as_ref())
+    }
+
+    /// With `probes`, it expects nothing else, and has those right after the last step.
+    fn text(&self, probes: &[String]) -> String {
+        let mut text = "semantics = \"jdk\"\nclock = \"patient\"\n".to_owned();
+        if !probes.is_empty() {
+            let millis: u64 = self.turns.iter().map(|turn| turn.millis).sum();
+            let _ = writeln!(text, "until = \"{millis}ms\"");
+        }
+        let _ = write!(text, "\n{}\n[threads]\nclient = [", self.pool);
+        let quoted =
+            |steps: &[String]| steps.iter().map(|step| format!(" {step:?},")).collect::<String>();
+        for (place, turn) in self.turns.iter().enumerate() {
+            let (result, figures) = match probes {
+                [] => turn.expected.split_at(1),
+                _ if place + 1 == self.turns.len() => (probes, &[][..]),
+                _ => Default::default(),
+            };
+            let (result, figures) = (quoted(result), quoted(figures));
+            let _ = write!(text, "\n    {:?},{result} \"settle\",\n       {figures}", turn.step);
+        }
+        text += "\n]\n\n[tasks]\n";
+        for (place, steps) in self.bodies().enumerate().filter(|(_, steps)| !steps.is_empty()) {
+            let _ = writeln!(text, "T{} = {steps:?}", place + 1);
+        }
+        text + &self.hooks
+    }
+}
+
+fn parse(text: &str) -> Scenario {
+    Scenario::parse("stepwise.toml", text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn body(dice: &mut impl Dice) -> Vec<String> {
+    let wait = format!("wait {}", dice.pick(&GATES));
+    match dice.roll(9) {
+        0 => Vec::new(),
+        1..=5 => vec![wait],
+        6 => vec![wait, "panic".to_owned()],
+        7 => vec!["panic".to_owned()],
+        _ => vec![(*dice.pick(&["sleep 15ms", "work 15ms", "interrupt self"])).to_owned()],
+    }
+}
+
+fn hooks(dice: &mut impl Dice) -> String {
+    match dice.one_in(8) {
+        true => {
+            let hook = dice.pick(&["before", "after", "terminated", "rejected"]);
+            format!("\n[hooks]\n{hook} = [\"panic\"]\n")
+        }
+        false => String::new(),
+    }
+}

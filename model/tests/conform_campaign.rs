@@ -1,0 +1,100 @@
+//! Generated scenarios on a real JDK: a few always, and many with `--ignored`.
+
+mod common;
+mod java;
+
+use java::or_skip;
+use juc_model::conform::{Conformance, Report};
+use juc_model::scenario::{Condition, Scenario};
+use juc_model::sim::Seeded;
+use juc_model::{Verdict, generate};
+
+/// The search of a racing scenario of this many steps takes a fraction of a second.
+const RACING_STEPS: usize = 5;
+const STEPWISE_STEPS: usize = 16;
+
+/// Returns the scenarios and their reports, once all have been seen to agree.
+fn campaign(
+    scenarios: u64,
+    runs: u64,
+    generate: impl Fn(&mut Seeded) -> String,
+) -> Option<Vec<(Scenario, Report)>> {
+    java::jdk()?;
+    let (mut results, mut failures) = (Vec::new(), Vec::new());
+    for seed in 0..scenarios {
+        let scenario = common::scenario(&generate(&mut Seeded::new(seed)));
+        let report = java::compare(&Conformance::new(&scenario).unwrap().runs(runs))?;
+        if let Some(found) = report.disagreements.first() {
+            let (name, why) = (found.name(&scenario), found.explain(&report));
+            failures.push(format!("seed {seed}: {name}\n{why}\n{}", scenario.text));
+        }
+        results.push((scenario, report));
+    }
+    assert!(failures.is_empty(), "{} disagree\n{}", failures.len(), failures.join("\n"));
+    Some(results)
+}
+
+fn stepwise(scenarios: u64, runs: u64) {
+    let results =
+        or_skip!(campaign(scenarios, runs, |dice| generate::stepwise(dice, STEPWISE_STEPS)));
+    let (mut expected, mut loose) = (0, 0);
+    for (scenario, report) in &results {
+        assert_eq!(
+            (report.verdict(), report.runs()),
+            (Verdict::Sampled, runs),
+            "{}",
+            scenario.text
+        );
+        expected += scenario.conditions.len();
+        loose += scenario.conditions.iter().filter(|it: &&Condition| it.any_of.len() > 1).count();
+    }
+    let steps: usize = results.iter().map(|it| it.0.text.matches("\"settle\"").count()).sum();
+    println!(
+        "{scenarios} step-by-step scenarios agree in {runs} runs each: {steps} steps and \
+         {expected} expectations, of which {loose} allow more than one value"
+    );
+    assert!(steps > results.len() * STEPWISE_STEPS / 2, "the scenarios are too short");
+    assert!(loose * 20 < expected, "too few expectations are exact");
+}
+
+fn racing(scenarios: u64, runs: u64) {
+    let generate =
+        |dice: &mut Seeded| format!("clock = \"racing\"\n{}", generate::racing(dice, RACING_STEPS));
+    let results = or_skip!(campaign(scenarios, runs, generate));
+    let total = |of: fn(&Report) -> u64| results.iter().map(|(_, report)| of(report)).sum::<u64>();
+    let agreed = total(|report| (report.verdict() == Verdict::Sampled).into());
+    let slowest = results.iter().map(|(_, report)| report.search.elapsed).max().unwrap();
+    println!(
+        "{agreed} of {scenarios} racing scenarios agree, and the rest have no outcome: {} runs \
+         ({} hung, {} more given up) showed {} of the search's {} outcomes; the slowest search \
+         took {slowest:.2?}",
+        total(Report::runs),
+        total(|report| report.hung),
+        total(|report| report.abandoned.values().sum()),
+        total(|report| report.outcomes.len() as u64),
+        total(|report| report.search.outcomes.len() as u64),
+    );
+    assert!(agreed * 10 >= scenarios * 9, "too few scenarios came to an outcome");
+}
+
+#[test]
+fn some_stepwise_scenarios_agree_on_every_figure() {
+    stepwise(25, 2);
+}
+
+#[test]
+fn some_racing_scenarios_show_only_outcomes_of_the_search() {
+    racing(20, 40);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn a_thousand_stepwise_scenarios_agree_on_every_figure() {
+    stepwise(1000, 3);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn hundreds_of_racing_scenarios_show_only_outcomes_of_the_search() {
+    racing(300, 200);
+}
