@@ -4,25 +4,28 @@ mod common;
 mod java;
 
 use java::or_skip;
+use juc::Semantics;
 use juc_model::conform::{Conformance, Report};
-use juc_model::scenario::{Condition, Scenario};
+use juc_model::scenario::Scenario;
+use juc_model::search::{Coverage, Extent};
 use juc_model::sim::Seeded;
-use juc_model::{Verdict, generate};
+use juc_model::{Search, Verdict, generate};
 
-/// The search of a racing scenario of this many steps takes a fraction of a second.
-const RACING_STEPS: usize = 5;
+const RACING_STEPS: usize = 6;
+/// A racing scenario with more states is passed over, so that each search is quick and complete.
+const RACING_STATES: u64 = 100_000;
 const STEPWISE_STEPS: usize = 16;
 
 /// Returns the scenarios and their reports, once all have been seen to agree.
 fn campaign(
     scenarios: u64,
     runs: u64,
-    generate: impl Fn(&mut Seeded) -> String,
+    generate: impl Fn(&mut Seeded) -> Option<Scenario>,
 ) -> Option<Vec<(Scenario, Report)>> {
     java::jdk()?;
     let (mut results, mut failures) = (Vec::new(), Vec::new());
-    for seed in 0..scenarios {
-        let scenario = common::scenario(&generate(&mut Seeded::new(seed)));
+    let generated = (0..).filter_map(|seed| Some((seed, generate(&mut Seeded::new(seed))?)));
+    for (seed, scenario) in generated.take(scenarios as usize) {
         let report = java::compare(&Conformance::new(&scenario).unwrap().runs(runs))?;
         if let Some(found) = report.disagreements.first() {
             let (name, why) = (found.name(&scenario), found.explain(&report));
@@ -35,8 +38,9 @@ fn campaign(
 }
 
 fn stepwise(scenarios: u64, runs: u64) {
-    let results =
-        or_skip!(campaign(scenarios, runs, |dice| generate::stepwise(dice, STEPWISE_STEPS)));
+    let generate =
+        |dice: &mut Seeded| Some(common::scenario(&generate::stepwise(dice, STEPWISE_STEPS)));
+    let results = or_skip!(campaign(scenarios, runs, generate));
     let (mut expected, mut loose) = (0, 0);
     for (scenario, report) in &results {
         assert_eq!(
@@ -46,7 +50,7 @@ fn stepwise(scenarios: u64, runs: u64) {
             scenario.text
         );
         expected += scenario.conditions.len();
-        loose += scenario.conditions.iter().filter(|it: &&Condition| it.any_of.len() > 1).count();
+        loose += scenario.conditions.iter().filter(|it| it.any_of.len() > 1).count();
     }
     let steps: usize = results.iter().map(|it| it.0.text.matches("\"settle\"").count()).sum();
     println!(
@@ -58,8 +62,12 @@ fn stepwise(scenarios: u64, runs: u64) {
 }
 
 fn racing(scenarios: u64, runs: u64) {
-    let generate =
-        |dice: &mut Seeded| format!("clock = \"racing\"\n{}", generate::racing(dice, RACING_STEPS));
+    let generate = |dice: &mut Seeded| {
+        let text = format!("clock = \"racing\"\n{}", generate::racing(dice, RACING_STEPS));
+        let scenario = common::scenario(&text);
+        let search = Search::new(&scenario, Semantics::Jdk).extent(Extent::AllViolations);
+        (search.most_states(RACING_STATES).run().coverage == Coverage::Complete).then_some(scenario)
+    };
     let results = or_skip!(campaign(scenarios, runs, generate));
     let total = |of: fn(&Report) -> u64| results.iter().map(|(_, report)| of(report)).sum::<u64>();
     let agreed = total(|report| (report.verdict() == Verdict::Sampled).into());
