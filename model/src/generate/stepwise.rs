@@ -5,14 +5,19 @@ use super::racing::pool;
 use crate::properties::Property;
 use crate::scenario::{Gauge, Scenario, StepResult};
 use crate::search::{Coverage, Extent};
-use crate::sim::Seeded;
+use crate::sim::{Replay, Seeded};
+use crate::simulation::Run;
 use crate::{Search, Simulation};
 use juc::Semantics;
 use std::collections::BTreeSet;
 use std::fmt::Write;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 /// How many schedules are run to learn what a step does.
 const SCHEDULES: u64 = 4;
+
+/// A scenario with more states is shortened, so that its search stays quick.
+const MOST_STATES: u64 = 50_000;
 
 const GATES: [&str; 2] = ["east", "west"];
 
@@ -39,10 +44,7 @@ pub fn stepwise(dice: &mut impl Dice, most_steps: usize) -> String {
             None => drop(draft.turns.pop()),
         }
     }
-    // A rare schedule may give a value that the runs missed. The scenario ends before that step.
-    while !draft.holds_in_every_schedule() {
-        draft.turns.pop();
-    }
+    while draft.revise().is_continue() {}
     draft.text(&[])
 }
 
@@ -59,8 +61,8 @@ struct Turn {
     body: Option<Vec<String>>,
     /// How long the step sleeps.
     millis: u64,
-    /// The step's result, and then what holds once the pool has settled.
-    expected: Vec<String>,
+    /// What may be so of each thing: the step's result, and then the [`facts`] once it has settled.
+    expected: Vec<BTreeSet<String>>,
 }
 
 impl Draft {
@@ -87,7 +89,9 @@ impl Draft {
     }
 
     fn setting(&self, dice: &mut impl Dice) -> String {
-        match dice.roll(4) {
+        // Where a thread fails to start in `setCorePoolSize`, Java throws and the port does not.
+        let may_fail_to_start = self.turns.iter().any(|turn| turn.step == "fail-next-spawn");
+        match dice.roll(if may_fail_to_start { 2 } else { 4 }) {
             0 => format!("set-max {}", dice.roll(3)),
             1 => format!("set-keep-alive {}", dice.pick(&["10ms", "0s", "40ms"])),
             2 => format!("set-core-timeout {}", dice.pick(&["on", "off"])),
@@ -97,7 +101,7 @@ impl Draft {
     }
 
     /// What the last step leads to, unless it blocks the thread, as a task on its caller may.
-    fn observe(&self) -> Option<Vec<String>> {
+    fn observe(&self) -> Option<Vec<BTreeSet<String>>> {
         // A run does not tell a step's result, but it does tell which of these is false.
         let probes = StepResult::ALL.iter().map(|result| format!("expect last is not {result}"));
         let scenario = parse(&self.text(&probes.collect::<Vec<_>>()));
@@ -108,28 +112,46 @@ impl Draft {
                 Property::Expect(id) => StepResult::ALL.get(id.0),
                 _ => None,
             })?;
-            let figures = run.figures.iter().filter(|(gauge, _)| *gauge != Gauge::StateBits);
-            let state = format!("state is {}", run.state.name().to_lowercase());
-            let facts = [format!("last is {result}"), state]
-                .into_iter()
-                .chain(figures.map(|(gauge, figure)| format!("{gauge} == {figure}")))
-                .chain(run.outcome.0.iter().map(|(task, fate)| format!("{task} is {fate}")));
-            for (place, fact) in facts.enumerate() {
+            let seen = std::iter::once(format!("last is {result}")).chain(facts(&run));
+            for (place, fact) in seen.enumerate() {
                 values.resize_with(values.len().max(place + 1), BTreeSet::new);
                 values[place].insert(fact);
             }
         }
-        let either = |facts: BTreeSet<String>| Vec::from_iter(facts).join(" or ");
-        Some(values.into_iter().map(|facts| format!("expect {}", either(facts))).collect())
+        Some(values)
     }
 
-    fn holds_in_every_schedule(&self) -> bool {
+    /// Allows the values of the schedules that the runs missed. Breaks if the search finds none.
+    fn revise(&mut self) -> ControlFlow<()> {
         let scenario = parse(&self.text(&[]));
-        let report = Search::new(&scenario, Semantics::Jdk).extent(Extent::AllViolations).run();
-        let is_false = |property| matches!(property, Property::Expect(_));
-        self.turns.is_empty()
-            || (report.coverage == Coverage::Complete
-                && !report.findings.iter().any(|found| is_false(found.violation.property)))
+        let search = Search::new(&scenario, Semantics::Jdk).extent(Extent::AllViolations);
+        let report = search.most_states(MOST_STATES).run();
+        if report.coverage != Coverage::Complete && !self.turns.is_empty() {
+            self.turns.truncate(self.turns.len() * 3 / 4);
+            return Continue(());
+        }
+        let places: Vec<_> = (self.turns.iter().enumerate())
+            .flat_map(|(turn, it)| (0..it.expected.len()).map(move |thing| (turn, thing)))
+            .collect();
+        let mut flow = Break(());
+        for finding in &report.findings {
+            let (Property::Expect(id), Some(witness)) =
+                (finding.violation.property, &finding.witness)
+            else {
+                continue;
+            };
+            flow = Continue(());
+            let (turn, thing) = places[id.0];
+            let simulation = Simulation::new(&scenario, Semantics::Jdk);
+            let run = simulation.run(&mut Replay::new(&witness.schedule));
+            let fact = thing.checked_sub(1).and_then(|place| facts(&run).nth(place));
+            // A witness does not tell a step's result, so the scenario ends before such a step.
+            if !fact.is_some_and(|fact| self.turns[turn].expected[thing].insert(fact)) {
+                self.turns.truncate(turn);
+                break;
+            }
+        }
+        flow
     }
 
     fn bodies(&self) -> impl Iterator<Item = &Vec<String>> {
@@ -147,8 +169,9 @@ impl Draft {
         let quoted =
             |steps: &[String]| steps.iter().map(|step| format!(" {step:?},")).collect::<String>();
         for (place, turn) in self.turns.iter().enumerate() {
+            let expected: Vec<_> = turn.expected.iter().map(expectation).collect();
             let (result, figures) = match probes {
-                [] => turn.expected.split_at(1),
+                [] => expected.split_at(1),
                 _ if place + 1 == self.turns.len() => (probes, &[][..]),
                 _ => Default::default(),
             };
@@ -161,6 +184,18 @@ impl Draft {
         }
         text + &self.hooks
     }
+}
+
+/// The state, the figures and the fates at the end of `run`, as conditions.
+fn facts(run: &Run) -> impl Iterator<Item = String> {
+    let figures = run.figures.iter().filter(|(gauge, _)| *gauge != Gauge::StateBits);
+    std::iter::once(format!("state is {}", run.state.name().to_lowercase()))
+        .chain(figures.map(|(gauge, figure)| format!("{gauge} == {figure}")))
+        .chain(run.outcome.0.iter().map(|(task, fate)| format!("{task} is {fate}")))
+}
+
+fn expectation(any_of: &BTreeSet<String>) -> String {
+    format!("expect {}", Vec::from_iter(any_of.iter().map(String::as_str)).join(" or "))
 }
 
 fn parse(text: &str) -> Scenario {
