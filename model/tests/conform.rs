@@ -233,6 +233,7 @@ fn what_a_jvm_cannot_run_is_refused() {
     let usual = "pool = { core = 1, capacity = 1 }\nthreads.client = ['shutdown']";
     for (more, expected) in [
         ("semantics = 'juc'", "none of the repairs"),
+        ("threads.tuner = ['set-max 2147483648']", "does not fit in a Java int"),
         ("hooks.terminated = ['if core == 1: await-termination 1s']", "terminated hook"),
     ] {
         let refusal = Conformance::new(&common::scenario(&format!("{usual}\n{more}"))).unwrap_err();

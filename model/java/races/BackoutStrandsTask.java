@@ -35,7 +35,8 @@ public class BackoutStrandsTask {
 
         // No worker was ever added, so nothing is left that could change these.
         int queued = pool.getQueue().size(), workers = pool.getLargestPoolSize();
-        System.out.println("queued " + queued + ", workers ever " + workers + ", terminated " + pool.isTerminated());
+        System.out.println("queued " + queued + ", workers ever " + workers
+                + ", terminated " + pool.isTerminated());
         System.exit(queued == 1 && workers == 0 && !pool.isTerminated() ? 0 : 1);
     }
 }

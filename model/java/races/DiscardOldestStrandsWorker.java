@@ -44,7 +44,8 @@ public class DiscardOldestStrandsWorker {
         while (worker.isAlive() && !(LockSupport.getBlocker(worker) instanceof Condition)) Thread.yield();
 
         // The worker waits on an empty queue, and no other thread is left to wake it.
-        System.out.println("queued " + queue.size() + ", workers " + pool.getPoolSize() + ", terminated " + pool.isTerminated());
+        System.out.println("queued " + queue.size() + ", workers " + pool.getPoolSize()
+                + ", terminated " + pool.isTerminated());
         System.exit(queue.isEmpty() && pool.getPoolSize() == 1 && !pool.isTerminated() ? 0 : 1);
     }
 }

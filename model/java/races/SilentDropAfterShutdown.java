@@ -8,7 +8,8 @@ import java.util.concurrent.TimeUnit;
 public class SilentDropAfterShutdown {
     public static void main(String[] arguments) {
         boolean dropped = true;
-        for (var policy : List.of(new ThreadPoolExecutor.CallerRunsPolicy(), new ThreadPoolExecutor.DiscardOldestPolicy())) {
+        for (var policy : List.of(new ThreadPoolExecutor.CallerRunsPolicy(),
+                new ThreadPoolExecutor.DiscardOldestPolicy())) {
             var pool = new ThreadPoolExecutor(1, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), policy);
             pool.shutdown();
             var task = new FutureTask<>(() -> null);

@@ -8,7 +8,8 @@ public class SizeMasked {
         var pool = new ThreadPoolExecutor(0, 1 << 29, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
         pool.execute(() -> {});
         int queued = pool.getQueue().size(), workers = pool.getLargestPoolSize();
-        System.out.println("max " + pool.getMaximumPoolSize() + ", queued " + queued + ", workers ever " + workers);
+        System.out.println("max " + pool.getMaximumPoolSize() + ", queued " + queued
+                + ", workers ever " + workers);
         System.exit(queued == 1 && workers == 0 ? 0 : 1);
     }
 }

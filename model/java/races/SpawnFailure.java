@@ -19,7 +19,8 @@ public class SpawnFailure {
 
     static boolean runsTwice() throws InterruptedException {
         var fails = new AtomicBoolean(true);
-        var pool = pool(worker -> new Thread(null, worker, "worker", fails.getAndSet(false) ? UNOBTAINABLE_STACK : 0));
+        var pool = pool(worker ->
+                new Thread(null, worker, "worker", fails.getAndSet(false) ? UNOBTAINABLE_STACK : 0));
         var runs = new AtomicInteger();
         try {
             pool.execute(runs::incrementAndGet);

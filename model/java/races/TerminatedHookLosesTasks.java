@@ -19,7 +19,8 @@ public class TerminatedHookLosesTasks {
         Thread.setDefaultUncaughtExceptionHandler((worker, thrown) -> {});
         for (int round = 1; round <= 1000; round++) {
             if (losesTask()) {
-                System.out.println("in round " + round + " shutdownNow threw: the task is not run, queued or returned");
+                System.out.println("in round " + round
+                        + " shutdownNow threw: the task is not run, queued or returned");
                 System.exit(0);
             }
         }
@@ -35,7 +36,9 @@ public class TerminatedHookLosesTasks {
             @Override
             public int drainTo(Collection<? super Runnable> list) {
                 resume.release();
-                while (tasksEnded.get() == 0 || worker.join().getState() != Thread.State.WAITING) Thread.yield();
+                while (tasksEnded.get() == 0 || worker.join().getState() != Thread.State.WAITING) {
+                    Thread.yield();
+                }
                 return super.drainTo(list);
             }
         };

@@ -40,7 +40,7 @@ final class Predicate {
                 var answer = evaluate(run, last);
                 for (int same = 1; same < 3; ) {
                     var again = evaluate(run, last);
-                    same = again.holds == answer.holds && again.readings.equals(answer.readings) ? same + 1 : 1;
+                    same = again.equals(answer) ? same + 1 : 1;
                     answer = again;
                 }
                 return answer;
@@ -114,7 +114,8 @@ final class Predicate {
         }
     }
 
-    private static Function<Run, List<Long>> quantityOfTasks(String kind, Ledger.Selection tasks, Words words) {
+    private static Function<Run, List<Long>> quantityOfTasks(String kind,
+            Ledger.Selection tasks, Words words) {
         return switch (kind) {
             case "runs" -> run -> List.of(run.ledger.select(tasks).stream().mapToLong(job -> job.runs).sum());
             case "started" -> run -> onceAllStarted(run.ledger.select(tasks), job -> job.startedAt);

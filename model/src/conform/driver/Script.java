@@ -94,10 +94,12 @@ final class Script {
 
     private static Call call(String kind, Words words) {
         return switch (kind) {
-            case "execute" -> execute(words.integer(), words.integer(), words.numberOr(-1), words.numberOr(-1));
+            case "execute" ->
+                    execute(words.integer(), words.integer(), words.numberOr(-1), words.numberOr(-1));
             case "remove" -> remove(new Ledger.Selection(words));
             case "shutdown" -> ok(run -> run.pool.shutdown());
-            case "shutdown-now" -> ok(run -> run.pool.shutdownNow().forEach(job -> ((Job) job).settle("returned")));
+            case "shutdown-now" -> ok(run ->
+                    run.pool.shutdownNow().forEach(job -> ((Job) job).settle("returned")));
             case "await-termination" -> awaitTermination(words.numberOr(Clock.NEVER));
             case "prestart" -> prestart(Pool::prestartCoreThread);
             case "prestart-all" -> prestart(Pool::prestartAllCoreThreads);
@@ -166,7 +168,9 @@ final class Script {
             for (int copy = 0; copy < copies; copy++) {
                 run.leaveIfOver();
                 if (every >= 0 && copy > 0) sleep(Math.max(0, every * copy - (run.clock.now() - start)));
-                var job = first < 0 ? run.ledger.nextInstance(task) : run.ledger.instance(task, (int) first + copy);
+                var job = first < 0
+                        ? run.ledger.nextInstance(task)
+                        : run.ledger.instance(task, (int) first + copy);
                 String result = job.submit();
                 if (soFar.equals("ok")) soFar = result;
             }
@@ -207,7 +211,8 @@ final class Script {
     }
 
     private static String sleep(long length) throws InterruptedException {
-        Actor.current().await(Actor.Wait.SLEEP, length, nanos -> NEVER_OPENS.await(nanos, TimeUnit.NANOSECONDS));
+        Actor.current().await(Actor.Wait.SLEEP, length,
+                nanos -> NEVER_OPENS.await(nanos, TimeUnit.NANOSECONDS));
         return "ok";
     }
 

@@ -86,5 +86,7 @@ final class WatchedQueue extends AbstractQueue<Runnable> implements BlockingQueu
 
     // A pool never blocks to insert, and such a wait would be hidden from the clock.
     @Override public void put(Runnable task) { throw new UnsupportedOperationException(); }
-    @Override public boolean offer(Runnable task, long timeout, TimeUnit unit) { throw new UnsupportedOperationException(); }
+    @Override public boolean offer(Runnable task, long timeout, TimeUnit unit) {
+        throw new UnsupportedOperationException();
+    }
 }
