@@ -38,6 +38,10 @@ pub enum Cutoff {
     Nondeterminism,
     /// A simulation took a great many steps in which no task got any further.
     NoProgress,
+    /// A run took more steps than this, which is all that its engine can follow.
+    Steps(u64),
+    /// A run started more threads than this, which is all that its engine can follow.
+    Threads(usize),
 }
 
 impl fmt::Display for Cutoff {
@@ -50,6 +54,8 @@ impl fmt::Display for Cutoff {
             Self::TooDeep => f.write_str("a task or a hook recurses without end"),
             Self::Nondeterminism => f.write_str("the same steps gave two different results"),
             Self::NoProgress => f.write_str("a million steps took no task any further"),
+            Self::Steps(limit) => write!(f, "a run took more than {limit} steps"),
+            Self::Threads(limit) => write!(f, "a run started more than {limit} threads"),
         }
     }
 }

@@ -5,6 +5,8 @@ worded! {
     Verdict {
         /// Every interleaving was covered, and none violates a property.
         Verified = "verified",
+        /// Nothing is violated up to a bound on preemptions.
+        Bounded = "bounded",
         /// Some schedules were tried, and none violates a property. That proves nothing.
         Sampled = "sampled",
         /// Nothing was found before a limit was reached.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 /// A scenario under one semantics, and what its steps and conditions need kept track of. Whatever
 /// is kept track of multiplies the states, so nothing is that no one asks about.
+#[derive(Debug)]
 pub(crate) struct Plan {
     pub(crate) scenario: Scenario,
     pub(crate) semantics: Semantics,
@@ -15,11 +16,15 @@ pub(crate) struct Plan {
     pub(super) has_spawn_faults: bool,
     /// Some condition can tell when exactly an event happens.
     pub(crate) reads_event_order: bool,
+    /// Some step looks at the whole state: an `expect`, an `if` or a `settle`.
+    pub(crate) has_global_steps: bool,
+    /// Some step or condition can tell what time it is.
+    pub(crate) reads_clock: bool,
     /// The figures that a condition may read while threads can still move.
     pub(crate) probes_between_steps: Vec<Probe>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct TaskNeeds {
     pub(super) start_time: bool,
     pub(super) rank: bool,
@@ -39,6 +44,8 @@ impl Plan {
             remembers_last: false,
             has_spawn_faults: false,
             reads_event_order: false,
+            has_global_steps: false,
+            reads_clock: false,
             probes_between_steps: Vec::new(),
         };
         let threads = scenario.threads.iter().map(|thread| &thread.steps);
@@ -56,6 +63,8 @@ impl Plan {
     }
 
     fn provide_for_step(&mut self, step: &Step, scenario: &Scenario) {
+        self.has_global_steps |= matches!(step, Step::Expect(_) | Step::If(..) | Step::Settle);
+        self.reads_clock |= matches!(step, Step::Execute(submission) if submission.every.is_some());
         match step {
             Step::Execute(submission) if submission.first_instance.is_none() => {
                 self.tasks[submission.task.0].numbering = true;
@@ -93,6 +102,7 @@ impl Plan {
             _ => {}
         }
         for quantity in atom.quantities() {
+            self.reads_clock |= matches!(quantity, Quantity::Started(_) | Quantity::Now);
             match quantity {
                 Quantity::Started(tasks) => self.tasks[tasks.task.0].start_time = true,
                 Quantity::Calls(hook) => self.counts_calls[hook as usize] = true,

@@ -2,6 +2,7 @@ use super::{BuiltIn, Event, Figures, History, Probe, Property, Violation};
 use crate::harness::Question;
 use crate::scenario::{ConditionId, Gauge, Scenario, StepResult};
 use juc::RunState;
+use std::borrow::Cow;
 
 /// What a thread that cannot move is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +36,7 @@ pub struct Rest {
 /// Turns events and states into the violations that a scenario asks about.
 #[derive(Clone, Debug)]
 pub struct Judge<'a> {
-    scenario: &'a Scenario,
+    scenario: Cow<'a, Scenario>,
     probes_in_every_state: Vec<Probe>,
     probes_at_rest: Vec<Probe>,
 }
@@ -57,10 +58,20 @@ impl<'a> Judge<'a> {
         };
         let checks = &scenario.checks;
         Self {
-            scenario,
+            scenario: Cow::Borrowed(scenario),
             probes_in_every_state: probes(&[&checks.always, &checks.sometimes], &[]),
             probes_at_rest: probes(&[&checks.finally], &[QUEUED, WORKERS]),
         }
+    }
+
+    /// The same judge, with its own copy of the scenario.
+    pub(crate) fn into_owned(self) -> Judge<'static> {
+        let Self { scenario, probes_in_every_state, probes_at_rest } = self;
+        Judge { scenario: Cow::Owned(scenario.into_owned()), probes_in_every_state, probes_at_rest }
+    }
+
+    pub(crate) fn scenario(&self) -> &Scenario {
+        &self.scenario
     }
 
     /// The figures that [`in_state`](Self::in_state) needs.
@@ -85,7 +96,7 @@ impl<'a> Judge<'a> {
             return Some(Violation { property: Property::Expect(condition), explanation });
         }
         let fault = history.apply(event)?;
-        self.built_in(fault.property(), || fault.explain(self.scenario))
+        self.built_in(fault.property(), || fault.explain(&self.scenario))
     }
 
     /// The answer to an `expect` or an `if`, unless a figure cannot be read in this state.
@@ -151,7 +162,7 @@ impl<'a> Judge<'a> {
     }
 
     fn left_undone(&self, history: &History, figures: &Figures, rest: &Rest) -> Vec<Violation> {
-        let name = |instance: super::Instance| instance.name(self.scenario);
+        let name = |instance: super::Instance| instance.name(&self.scenario);
         let unsettled = history.owed().and_then(|task| {
             self.built_in(BuiltIn::AcceptedTaskSettles, || {
                 let why = match (figures.get(QUEUED), figures.get(WORKERS)) {

@@ -3,12 +3,10 @@
 use super::fiber::Resumption;
 use super::objects::Handle;
 use super::world::{self, SimThread, Tracking, World};
-use super::{CLOCK, Digest, ObjectId, Op, Permit, Sim, ThreadId, tick_length};
+use super::{CLOCK, Counters, Digest, ObjectId, Op, Permit, Sim, ThreadId, tick_length};
 use crate::harness::{Plan, Stage};
 use crate::properties::{Figures, Probe};
 use juc::thread::Thread;
-use std::cell::Cell;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,23 +26,55 @@ pub(crate) struct Execution {
 impl Execution {
     /// Sets the scenario up: its threads exist, and none has taken a step.
     pub(crate) fn new(plan: &Arc<Plan>, tracking: Option<Tracking>) -> Self {
-        let mut execution = Self { world: Some(Box::new(World::new(tracking))), stage: None };
-        let (plan, made) = (Arc::clone(plan), Rc::new(Cell::new(None)));
-        let stage = Rc::clone(&made);
-        world::enter(&mut execution.world, || {
+        Self::set_up(plan, World::new(tracking))
+    }
+
+    /// The same, for threads that another engine runs. Each calls `stop` before an operation, and
+    /// the engine brackets each step with [`lend`](Self::lend) and [`take_back`](Self::take_back).
+    pub(crate) fn hosted(
+        plan: &Arc<Plan>,
+        tracking: Option<Tracking>,
+        counters: Counters,
+        stop: fn() -> Resumption,
+    ) -> Self {
+        Self::set_up(plan, World { counters, host: Some(stop), ..World::new(tracking) })
+    }
+
+    fn set_up(plan: &Arc<Plan>, world: World) -> Self {
+        let mut execution = Self { world: Some(Box::new(world)), stage: None };
+        execution.stage = Some(world::enter(&mut execution.world, || {
             let (handle, object) = (Thread::new(), Handle::create("thread", 0, Digest::default));
-            let set_up = move || stage.set(Some(Stage::set_up(plan)));
-            let thread = SimThread::new(object, handle, Digest::default(), set_up);
+            let thread = SimThread::new(object, handle, Digest::default());
             world::with(|world| world.threads.push(thread));
-        });
-        while execution.world().threads[0].op != Op::Ended {
-            execution.step(ThreadId(0), 0);
-        }
-        execution.stage = made.take();
+            Stage::set_up(Arc::clone(plan))
+        }));
         let world = execution.world_mut();
+        world.end_thread();
         world.threads.remove(0);
         world.roots = Some(world.objects.len());
+        world.begin_step();
         execution
+    }
+
+    /// The code of a hosted thread, the first time that it is asked for.
+    pub(crate) fn take_body(&mut self, thread: ThreadId) -> Option<Box<dyn FnOnce()>> {
+        self.world_mut().threads[thread.0].body.take()
+    }
+
+    /// Installs the world for one step of a hosted thread.
+    pub(crate) fn lend(&mut self, thread: ThreadId) {
+        let world = self.world_mut();
+        world.begin_step();
+        world.current = thread.0;
+        world::exchange(&mut self.world);
+    }
+
+    /// Ends the step that [`lend`](Self::lend) began, and returns the thread that took it.
+    pub(crate) fn take_back(&mut self) -> ThreadId {
+        if self.world.is_none() {
+            world::exchange(&mut self.world);
+        }
+        ThreadId(self.world().current)
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -113,16 +143,10 @@ impl Execution {
         let Some(fiber) = world.me().fiber.take() else { return };
         let fiber = world::enter(&mut self.world, || fiber.resume(resumption));
         let world = self.world_mut();
-        if fiber.is_some() {
-            world.me().fiber = fiber;
-            return;
+        match fiber {
+            Some(_) => world.me().fiber = fiber,
+            None => world.end_thread(),
         }
-        world.watch(|watcher, events| watcher.ended(events));
-        let me = world.me();
-        (me.op, me.handle) = (Op::Ended, None);
-        let object = me.object;
-        world.objects[object.index()].word = 1;
-        world.touched.push(object);
     }
 
     fn wind_down(&mut self) {
@@ -145,8 +169,9 @@ impl Execution {
 
 impl Drop for Execution {
     fn drop(&mut self) {
-        let world = self.world_mut();
-        (world.tracking, world.log) = (None, None);
+        // A hosted thread that panics still has the world.
+        self.take_back();
+        self.world_mut().stop_recording();
         if !std::thread::panicking() {
             self.wind_down();
             self.world_mut().abandoned = true;
@@ -170,6 +195,21 @@ impl World {
     pub(crate) fn timer_of(&self, thread: ThreadId) -> Option<ObjectId> {
         let Op::Park(parker) = self.thread(thread).op else { return None };
         (Permit(self.word(parker)).left() > 0).then_some(parker)
+    }
+
+    /// The code of the thread that took the last step has returned.
+    pub(crate) fn end_thread(&mut self) {
+        self.watch(|watcher, events| watcher.ended(events));
+        let me = self.me();
+        (me.op, me.handle) = (Op::Ended, None);
+        let object = me.object;
+        self.objects[object.index()].word = 1;
+        self.touched.push(object);
+    }
+
+    /// The steps that are left only clear the run away.
+    pub(crate) fn stop_recording(&mut self) {
+        (self.tracking, self.log) = (None, None);
     }
 
     fn begin_step(&mut self) {

@@ -17,7 +17,7 @@ thread_local! {
 
 /// What a suspended fiber is told.
 #[derive(Clone, Copy)]
-pub(super) enum Resumption {
+pub(crate) enum Resumption {
     /// Go on, with this answer to the pending operation.
     Answer(u64),
     /// The execution is over: unwind.
@@ -28,10 +28,7 @@ pub(super) struct Fiber(Coroutine<Resumption, (), ()>);
 
 impl Fiber {
     pub(super) fn new(body: impl FnOnce() + 'static) -> Self {
-        let stack = SPARE_STACKS.with_borrow_mut(Vec::pop).unwrap_or_else(|| {
-            DefaultStack::new(STACK_BYTES).expect("no memory for a simulated thread's stack")
-        });
-        Self(Coroutine::with_stack(stack, move |yielder, resumption| {
+        Self(Coroutine::with_stack(spare_stack(), move |yielder, resumption| {
             if let Resumption::Answer(_) = resumption {
                 YIELDER.set(yielder);
                 body();
@@ -56,6 +53,19 @@ impl Fiber {
             }
         }
     }
+}
+
+fn spare_stack() -> DefaultStack {
+    SPARE_STACKS.with_borrow_mut(Vec::pop).unwrap_or_else(|| {
+        DefaultStack::new(STACK_BYTES).expect("no memory for a simulated thread's stack")
+    })
+}
+
+/// Calls `body` on a pooled stack, for a caller whose own is too small.
+pub(crate) fn on_large_stack(body: impl FnOnce()) {
+    let mut stack = spare_stack();
+    corosensei::on_stack(&mut stack, body);
+    SPARE_STACKS.with_borrow_mut(|spare| spare.push(stack));
 }
 
 /// Suspends the running fiber.

@@ -11,9 +11,10 @@ mod scheduler;
 mod world;
 
 pub(crate) use execution::Execution;
+pub(crate) use fiber::{Resumption, on_large_stack};
 pub(crate) use memory::{Digest, Mentions};
 pub(crate) use op::{CLOCK, Coverage, Op, Permit, tick_length};
 pub use op::{ObjectId, ThreadId};
 pub(crate) use runtime::Sim;
-pub use scheduler::{Choice, Move, Replay, Scheduler, Seeded};
+pub use scheduler::{Choice, Move, Pct, Replay, Scheduler, Seeded};
 pub(crate) use world::{Counters, Forgetting, SimThread, Tracking, World};

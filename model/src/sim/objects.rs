@@ -142,8 +142,8 @@ impl SimCounter {
 
 impl Counter for SimCounter {
     fn new(label: &'static str) -> Self {
-        let counters = world::with(|world| world.tracking.map(|tracking| tracking.counters));
-        Self((counters != Some(Counters::LeftOut)).then(|| Handle::plain(label, 0)))
+        let counters = world::with(|world| world.counters);
+        Self((counters == Counters::Tracked).then(|| Handle::plain(label, 0)))
     }
 
     fn get(&self) -> u64 {

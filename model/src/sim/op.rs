@@ -51,6 +51,14 @@ pub(crate) enum Coverage {
     BothEnds,
 }
 
+impl Coverage {
+    /// The answers to try, for a choice up to `most`, which is not 0.
+    pub(crate) fn answers(self, most: u64) -> impl Iterator<Item = u64> {
+        let between = if self == Self::Every { 1..most } else { 0..0 };
+        [0].into_iter().chain(between).chain([most])
+    }
+}
+
 impl Op {
     /// The object that it touches.
     #[inline]

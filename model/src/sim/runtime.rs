@@ -68,7 +68,7 @@ impl Runtime for Sim {
         if world::with(|world| world.remembers()) {
             memory = Digest::of(&(object, &thread, &input, body as usize));
         }
-        let child = SimThread::new(object, thread, memory, move || body(input));
+        let child = SimThread::new(object, thread, memory).running(move || body(input));
         world::with(|world| {
             let id = ThreadId(world.threads.len());
             world.record(|| Record::Spawned(id));
@@ -187,23 +187,9 @@ fn answer(op: Op) -> u64 {
 }
 
 impl SimThread {
-    pub(super) fn new(
-        object: Handle,
-        handle: Thread<Sim>,
-        memory: Digest,
-        body: impl FnOnce() + 'static,
-    ) -> Self {
+    pub(super) fn new(object: Handle, handle: Thread<Sim>, memory: Digest) -> Self {
         // The flag is private to the handle, so see which object a look at it reads.
         let (_, read) = world::peek(|| handle.is_interrupted());
-        let fiber = Fiber::new(move || {
-            let ending = panic::catch_unwind(AssertUnwindSafe(body));
-            match ending {
-                Err(payload) if !payload.is::<Abandoned>() && !payload.is::<ScriptedPanic>() => {
-                    panic::resume_unwind(payload)
-                }
-                _ => {}
-            }
-        });
         Self {
             object: object.id,
             op: Op::Start,
@@ -211,8 +197,22 @@ impl SimThread {
             held: Vec::new(),
             watcher: Watcher::new(read[0]),
             handle: Some(handle),
-            fiber: Some(fiber),
+            fiber: None,
+            body: None,
             identities_made: 0,
+        }
+    }
+
+    fn running(self, body: impl FnOnce() + 'static) -> Self {
+        let body = move || match panic::catch_unwind(AssertUnwindSafe(body)) {
+            Err(payload) if !payload.is::<Abandoned>() && !payload.is::<ScriptedPanic>() => {
+                panic::resume_unwind(payload)
+            }
+            _ => {}
+        };
+        match world::with(|world| world.host) {
+            Some(_) => Self { body: Some(Box::new(body)), ..self },
+            None => Self { fiber: Some(Fiber::new(body)), ..self },
         }
     }
 }

@@ -80,6 +80,62 @@ impl Scheduler for Seeded {
     }
 }
 
+/// Probabilistic concurrency testing: moves the thread with the highest priority, and at a few
+/// random steps gives the mover the lowest.
+///
+/// A fault that needs `depth` orderings among `n` threads in a run of `k` steps is found with a
+/// chance of at least 1 in `n * k^(depth - 1)`. The clock counts as a thread.
+#[derive(Clone, Debug)]
+pub struct Pct {
+    dice: Seeded,
+    /// The clock's, then each thread's. Those that were lowered are negative.
+    priorities: Vec<i64>,
+    /// The steps at which the mover is lowered, latest first.
+    changes: Vec<u64>,
+    steps: u64,
+}
+
+impl Pct {
+    /// The mover is also lowered once in this many steps, so that a retry loop starves no one.
+    const SLICE: u64 = 1000;
+
+    /// The scheduler for `seed`, for a run of about `length` steps.
+    pub fn new(seed: u64, depth: usize, length: u64) -> Self {
+        let mut dice = Seeded::new(seed);
+        let mut changes: Vec<_> = (1..depth).map(|_| 1 + dice.up_to(length)).collect();
+        changes.sort_unstable_by(|one, other| other.cmp(one));
+        changes.dedup();
+        Self { dice, priorities: Vec::with_capacity(8), changes, steps: 0 }
+    }
+
+    fn priority(&mut self, mover: Move) -> &mut i64 {
+        let place = match mover {
+            Move::Tick => 0,
+            Move::Thread(thread) => thread.0 + 1,
+        };
+        while self.priorities.len() <= place {
+            self.priorities.push(self.dice.up_to(u32::MAX.into()) as i64);
+        }
+        &mut self.priorities[place]
+    }
+}
+
+impl Scheduler for Pct {
+    fn next_move(&mut self, enabled: &[Move]) -> Option<Move> {
+        let chosen = enabled.iter().copied().max_by_key(|&mover| *self.priority(mover))?;
+        self.steps += 1;
+        let steps = self.steps;
+        if self.changes.pop_if(|at| *at == steps).is_some() || steps.is_multiple_of(Self::SLICE) {
+            *self.priority(chosen) = -(steps as i64);
+        }
+        Some(chosen)
+    }
+
+    fn choose(&mut self, most: u64) -> Option<u64> {
+        self.dice.choose(most)
+    }
+}
+
 /// Repeats recorded decisions, and ends the run when they are used up or one does not fit.
 #[derive(Clone, Debug)]
 pub struct Replay<'a>(&'a [Choice]);

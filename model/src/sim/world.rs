@@ -27,8 +27,9 @@ pub(crate) enum Forgetting {
 }
 
 /// Whether operations on counters are steps.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Counters {
+    #[default]
     Tracked,
     /// Sound only while nothing reads one.
     LeftOut,
@@ -49,8 +50,11 @@ pub(crate) struct World {
     /// A counter that is left out has been read.
     pub(crate) missed_counter: bool,
     pub(super) tracking: Option<Tracking>,
+    pub(super) counters: Counters,
+    /// What a thread calls to stop, if it is another engine's thread and not a fiber.
+    pub(super) host: Option<fn() -> Resumption>,
     /// How many objects set-up made, once it is over. They live for the whole run.
-    pub(super) roots: Option<usize>,
+    pub(crate) roots: Option<usize>,
     pub(super) current: usize,
     /// The objects read so far, while the state is being looked at from outside.
     pub(super) peek: Option<Vec<ObjectId>>,
@@ -75,6 +79,8 @@ pub(crate) struct SimThread {
     pub(crate) watcher: Watcher,
     pub(super) handle: Option<Thread<Sim>>,
     pub(super) fiber: Option<Fiber>,
+    /// Its code, until a host takes it.
+    pub(super) body: Option<Box<dyn FnOnce()>>,
     pub(super) identities_made: u64,
 }
 
@@ -97,15 +103,21 @@ pub(super) fn if_installed(f: impl FnOnce(&mut World)) {
     WORLD.with_borrow_mut(|world| world.as_deref_mut().map(f));
 }
 
+/// Installs `world`, and leaves in its place the one that was installed.
+#[inline]
+pub(super) fn exchange(world: &mut Option<Box<World>>) {
+    WORLD.with_borrow_mut(|installed| std::mem::swap(installed, world));
+}
+
 /// Installs `world` for the time of `f`.
 pub(super) fn enter<T>(world: &mut Option<Box<World>>, f: impl FnOnce() -> T) -> T {
     struct SwapBack<'a>(&'a mut Option<Box<World>>);
     impl Drop for SwapBack<'_> {
         fn drop(&mut self) {
-            WORLD.with_borrow_mut(|installed| std::mem::swap(installed, self.0));
+            exchange(self.0);
         }
     }
-    WORLD.with_borrow_mut(|installed| std::mem::swap(installed, world));
+    exchange(world);
     let _swap_back = SwapBack(world);
     f()
 }
@@ -113,21 +125,21 @@ pub(super) fn enter<T>(world: &mut Option<Box<World>>, f: impl FnOnce() -> T) ->
 /// Stops the calling thread before `op`, and returns the scheduler's answer when it may go on.
 #[inline]
 pub(super) fn stop_before(op: Op) -> u64 {
-    let must_stop = with(|world| match &mut world.peek {
+    let stop = with(|world| match &mut world.peek {
         Some(read) => {
             read.extend(op.object());
-            false
+            None
         }
+        // No other thread runs during set-up.
+        None if world.roots.is_none() => None,
         None => {
             world.me().op = op;
-            true
+            Some(world.host)
         }
     });
-    if !must_stop {
-        return 0;
-    }
+    let Some(host) = stop else { return 0 };
     loop {
-        match fiber::suspend() {
+        match host.map_or_else(fiber::suspend, |stop| stop()) {
             Resumption::Answer(answer) => return answer,
             // A second panic from a destructor would abort, so such a thread is left suspended.
             Resumption::Abandon if std::thread::panicking() => {}
@@ -152,7 +164,8 @@ pub(super) fn peek<T>(look: impl FnOnce() -> T) -> (Option<T>, Vec<ObjectId>) {
 impl World {
     pub(super) fn new(tracking: Option<Tracking>) -> Self {
         let clock = Object { label: "clock", role: Role::Clock, ..Object::default() };
-        Self { objects: vec![clock], tracking, ..Self::default() }
+        let counters = tracking.map(|tracking| tracking.counters).unwrap_or_default();
+        Self { objects: vec![clock], tracking, counters, ..Self::default() }
     }
 
     /// The time in nanoseconds.
@@ -162,6 +175,11 @@ impl World {
 
     pub(crate) fn word(&self, object: ObjectId) -> u64 {
         self.objects[object.index()].word
+    }
+
+    /// The objects that were made after the first `known`.
+    pub(crate) fn objects_from(&self, known: usize) -> impl Iterator<Item = ObjectId> + use<> {
+        (known as u32..self.objects.len() as u32).map(ObjectId)
     }
 
     pub(crate) fn thread(&self, thread: ThreadId) -> &SimThread {

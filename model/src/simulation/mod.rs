@@ -2,15 +2,20 @@
 
 mod driver;
 mod enabled;
+mod referee;
 
-use crate::budget::{Cutoff, Limits};
-use crate::properties::{Outcome, Violation};
+pub(crate) use referee::Referee;
+
+use crate::budget::{Budget, Cutoff, Limits};
+use crate::harness::Plan;
+use crate::properties::{Judge, Outcome, Violation};
 use crate::scenario::{Clock, Gauge, Scenario};
 use crate::sim::{Choice, Scheduler, ThreadId};
 use crate::trace::{Detail, Record, Trace};
 use crate::verdict::Verdict;
 use driver::Driver;
 use juc::{RunState, Semantics};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A run of one scenario under one semantics.
@@ -38,7 +43,8 @@ use std::time::Duration;
 #[must_use]
 pub struct Simulation<'a> {
     scenario: &'a Scenario,
-    semantics: Semantics,
+    plan: Arc<Plan>,
+    judge: Arc<Judge<'a>>,
     clock: Clock,
     limits: Limits,
     tracing: Option<(Detail, usize)>,
@@ -100,7 +106,8 @@ impl<'a> Simulation<'a> {
     pub fn new(scenario: &'a Scenario, semantics: Semantics) -> Self {
         Self {
             scenario,
-            semantics,
+            plan: Plan::new(scenario, semantics),
+            judge: Arc::new(Judge::new(scenario)),
             clock: scenario.clock.unwrap_or(Clock::Patient),
             limits: Limits::default(),
             tracing: None,
@@ -145,6 +152,19 @@ impl<'a> Simulation<'a> {
     /// # Panics
     /// If `scheduler` picks something that it was not offered.
     pub fn run(&self, scheduler: &mut dyn Scheduler) -> Run {
-        Driver::new(self).run(scheduler)
+        let mut driver = Driver::new(self);
+        let ending = driver.run(scheduler, &mut Budget::new(self.limits));
+        driver.finish(ending)
+    }
+
+    /// One of many runs: it shares their budget, and spends no time on a [`Run`].
+    pub(crate) fn sample(
+        &self,
+        scheduler: &mut impl Scheduler,
+        budget: &mut Budget,
+    ) -> (Referee<'a>, Ending) {
+        let mut driver = Driver::new(self);
+        let ending = driver.run(scheduler, budget);
+        (driver.referee, ending)
     }
 }

@@ -1,8 +1,9 @@
 //! The arguments of each command.
 
 use crate::BadInput;
+use crate::engine_arguments::EngineArguments;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use juc::Semantics;
 use juc_model::trace::Detail;
 use juc_model::{Limits, Scenario};
@@ -51,24 +52,17 @@ pub struct Check {
     /// Go on after the first violation
     #[arg(long)]
     pub all: bool,
-    /// What explores the schedules
-    #[arg(long, value_enum, default_value_t = Engine::Search)]
-    pub engine: Engine,
     /// Where to save a violation's trace [default: NAME.trace.json, or none with --json]
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
+    #[command(flatten)]
+    pub engine: EngineArguments,
     #[command(flatten)]
     pub semantics: SemanticsArgument,
     #[command(flatten)]
     pub limits: LimitArguments,
     #[command(flatten)]
     pub format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Engine {
-    /// Every interleaving
-    Search,
 }
 
 #[derive(Args)]

@@ -3,6 +3,7 @@
 use crate::output;
 use indexmap::IndexMap;
 use juc::Semantics;
+use juc_model::engines::{self, Engine, Reach};
 use juc_model::properties::{Outcome, Property, Violation};
 use juc_model::search::{Coverage, Report};
 use juc_model::simulation::{Ending, Run};
@@ -30,6 +31,8 @@ pub struct Result {
     #[serde(flatten)]
     search: Option<OfSearch>,
     #[serde(flatten)]
+    engine: Option<OfEngine>,
+    #[serde(flatten)]
     run: Option<OfRun>,
     pub findings: Vec<Finding>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,6 +44,18 @@ struct OfSearch {
     complete: bool,
     executions: u64,
     collision_chance: f64,
+}
+
+#[derive(Serialize)]
+struct OfEngine {
+    engine: &'static str,
+    complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preemption_bound: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -79,6 +94,42 @@ impl Result {
                 _ => None,
             },
             search: Some(OfSearch { complete, executions, collision_chance }),
+            ..result
+        }
+    }
+
+    pub fn of_engine(
+        scenario: &Scenario,
+        semantics: Semantics,
+        engine: Engine,
+        report: &engines::Report,
+    ) -> Self {
+        let violations = report.findings.iter().map(|finding| &finding.violation);
+        let complete = report.reach == Reach::Complete;
+        let mut result =
+            Self::new(scenario, semantics, report.verdict(), violations, report.elapsed);
+        result.unchecked.extend(report.unchecked.iter().map(|open| open.name(scenario)));
+        let (seed, shard) = match engine {
+            Engine::Random(sampling, shard) => (Some(sampling.seed), Some(shard.to_string())),
+            Engine::ShuttleSampling(sampling) => (Some(sampling.seed), None),
+            Engine::Loom(_) | Engine::Shuttle => (None, None),
+        };
+        let preemption_bound = report.preemptions.filter(|_| !complete);
+        Self {
+            states: report.states,
+            schedules: report.schedules,
+            outcomes: report.outcomes.iter().map(fates).collect(),
+            cut_short: match report.reach {
+                Reach::CutShort(cutoff) => Some(cutoff.to_string()),
+                _ => None,
+            },
+            engine: Some(OfEngine {
+                engine: engine.name(),
+                complete,
+                preemption_bound,
+                seed,
+                shard,
+            }),
             ..result
         }
     }
@@ -135,6 +186,7 @@ impl Result {
             horizon_seconds: scenario.until.map(|until| until.as_secs_f64()),
             cut_short: None,
             search: None,
+            engine: None,
             run: None,
             findings,
             trace_file: None,

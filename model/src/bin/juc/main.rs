@@ -2,6 +2,8 @@
 
 mod check;
 mod cli;
+mod engine_arguments;
+mod engine_report;
 mod json;
 mod output;
 mod progress;
@@ -30,7 +32,7 @@ struct BadInput(String);
 impl From<Verdict> for Status {
     fn from(verdict: Verdict) -> Self {
         match verdict {
-            Verdict::Verified | Verdict::Sampled => Self::NothingFound,
+            Verdict::Verified | Verdict::Bounded | Verdict::Sampled => Self::NothingFound,
             Verdict::Incomplete => Self::Incomplete,
             Verdict::Violated => Self::Violated,
         }

@@ -38,7 +38,7 @@ pub fn aside(text: &str) {
 /// The first line of a result.
 pub fn headline(verdict: Verdict, subject: &str, semantics: Semantics, scenario: &Scenario) {
     let style = match verdict {
-        Verdict::Verified | Verdict::Sampled => GOOD,
+        Verdict::Verified | Verdict::Bounded | Verdict::Sampled => GOOD,
         Verdict::Incomplete => UNSURE,
         Verdict::Violated => BAD,
     };

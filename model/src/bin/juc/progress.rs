@@ -3,9 +3,9 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Cleared when dropped.
-pub fn spinner(subject: String) -> ProgressBar {
-    let template = "{spinner} {prefix}: {human_pos} states, {elapsed}";
-    styled(ProgressBar::no_length(), template).with_prefix(subject)
+pub fn spinner(subject: String, unit: &str) -> ProgressBar {
+    let template = format!("{{spinner}} {{prefix}}: {{human_pos}} {unit}, {{elapsed}}");
+    styled(ProgressBar::no_length(), &template).with_prefix(subject)
 }
 
 /// Cleared when dropped.

@@ -1,6 +1,6 @@
 //! `juc verify`.
 
-use crate::check::Searched;
+use crate::check::{Checked, Searched};
 use crate::output::{self, BAD, GOOD, UNSURE, count, paint};
 use crate::{BadInput, Status, cli, json, progress};
 use juc::queue::LinkedBlockingQueue;
