@@ -38,6 +38,8 @@ pub enum Cutoff {
     Nondeterminism,
     /// A simulation took a great many steps in which no task got any further.
     NoProgress,
+    /// It reached this limit on schedules.
+    Schedules(u64),
     /// A run took more steps than this, which is all that its engine can follow.
     Steps(u64),
     /// A run started more threads than this, which is all that its engine can follow.
@@ -54,6 +56,7 @@ impl fmt::Display for Cutoff {
             Self::TooDeep => f.write_str("a task or a hook recurses without end"),
             Self::Nondeterminism => f.write_str("the same steps gave two different results"),
             Self::NoProgress => f.write_str("a million steps took no task any further"),
+            Self::Schedules(limit) => write!(f, "stopped at {limit} schedules"),
             Self::Steps(limit) => write!(f, "a run took more than {limit} steps"),
             Self::Threads(limit) => write!(f, "a run started more than {limit} threads"),
         }

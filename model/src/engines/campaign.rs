@@ -1,7 +1,7 @@
 //! What an engine keeps from one run to the next, and the report that it comes to.
 
 use super::{Check, CtlRace, Reach, Report, Unchecked, clock_of};
-use crate::budget::{Budget, Polled};
+use crate::budget::{Budget, Cutoff, Polled};
 use crate::harness::Plan;
 use crate::properties::{BuiltIn, History, Judge, Outcome, Property, Violation};
 use crate::scenario::{Clock, ConditionId};
@@ -20,6 +20,7 @@ pub(super) struct Campaign {
     pub(super) budget: Budget,
     pub(super) schedules: u64,
     pub(super) ctl_races: BTreeSet<CtlRace>,
+    most_schedules: u64,
     findings: Vec<Finding>,
     final_histories: FxHashSet<History>,
     unreached: Vec<ConditionId>,
@@ -48,6 +49,7 @@ impl Campaign {
             budget: Budget::new(check.limits),
             schedules: 0,
             ctl_races: BTreeSet::new(),
+            most_schedules: check.most_schedules,
             findings: Vec::new(),
             final_histories: FxHashSet::default(),
             unreached: check.scenario.checks.sometimes.clone(),
@@ -85,6 +87,9 @@ impl Campaign {
         }
         if let Ending::CutShort(cutoff) = ending {
             return Err(Reach::CutShort(cutoff));
+        }
+        if self.schedules >= self.most_schedules {
+            return Err(Reach::CutShort(Cutoff::Schedules(self.most_schedules)));
         }
         let polled = self.budget.spend(Self::WORK_PER_RUN).map_err(Reach::CutShort)?;
         if polled == Polled::Yes || self.schedules.is_multiple_of(1024) {

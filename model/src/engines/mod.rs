@@ -153,6 +153,7 @@ pub struct Check<'a> {
     engine: Engine,
     extent: Extent,
     limits: Limits,
+    most_schedules: u64,
     progress: Box<dyn FnMut(u64)>,
 }
 
@@ -160,7 +161,8 @@ impl<'a> Check<'a> {
     /// A check that stops at the first violation.
     pub fn new(scenario: &'a Scenario, semantics: Semantics, engine: Engine) -> Self {
         let (extent, limits) = (Extent::default(), Limits::default());
-        Self { scenario, semantics, engine, extent, limits, progress: Box::new(|_| {}) }
+        let (most_schedules, progress) = (u64::MAX, Box::new(|_| {}));
+        Self { scenario, semantics, engine, extent, limits, most_schedules, progress }
     }
 
     /// Sets when it stops.
@@ -171,6 +173,11 @@ impl<'a> Check<'a> {
     /// Sets what it may use.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Gives up at this many schedules. Unlike [`Limits`], that is the same on every machine.
+    pub fn most_schedules(self, most_schedules: u64) -> Self {
+        Self { most_schedules, ..self }
     }
 
     /// Calls `show` with the number of schedules so far, many times a second.
