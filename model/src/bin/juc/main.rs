@@ -3,6 +3,8 @@
 mod check;
 mod cli;
 mod conform;
+mod engine_arguments;
+mod engine_report;
 mod json;
 mod output;
 mod progress;
@@ -31,7 +33,7 @@ struct BadInput(String);
 impl From<Verdict> for Status {
     fn from(verdict: Verdict) -> Self {
         match verdict {
-            Verdict::Verified | Verdict::Sampled => Self::NothingFound,
+            Verdict::Verified | Verdict::Bounded | Verdict::Sampled => Self::NothingFound,
             Verdict::Incomplete => Self::Incomplete,
             Verdict::Violated => Self::Violated,
         }
