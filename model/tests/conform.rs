@@ -155,16 +155,15 @@ fn an_outcome_that_the_search_lacks_is_a_violation() {
     assert_eq!(report.verdict(), Verdict::Violated);
 }
 
-/// The known difference in `docs/conform.md`, which `generate::stepwise` steers round.
 #[test]
-fn java_throws_from_set_core_where_the_port_returns() {
+fn set_core_fails_on_both_sides_if_a_thread_does() {
     let text = "
         pool = { core = 1, max = 2, capacity = 1 }
         threads.client = ['execute A', 'execute B', 'fail-next-spawn', 'set-core 2',
-            'expect last is ok', 'open go']
+            'expect last is failed and core == 2', 'open go']
         tasks.A = ['wait go']";
     let report = or_skip!(java::compare(&job(text)));
-    assert_eq!(names(&report, text), ["expect: last is ok"]);
+    assert_eq!(report.verdict(), Verdict::Sampled);
     assert_eq!(report.search.verdict(), Verdict::Verified);
 }
 

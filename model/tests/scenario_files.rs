@@ -62,7 +62,14 @@ fn with_pool(keys: &str) -> String {
 }
 
 fn execute(task: usize, copies: usize, every: Option<Duration>, first: Option<usize>) -> Step {
-    Step::Execute(Submission { task: TaskId(task), copies, every, priority: None, delay: None, first_instance: first })
+    Step::Execute(Submission {
+        task: TaskId(task),
+        copies,
+        every,
+        priority: None,
+        delay: None,
+        first_instance: first,
+    })
 }
 
 #[test]

@@ -129,6 +129,9 @@ pub enum ConfigError {
     ZeroCapacity,
     /// The queue's capacity cannot be changed.
     FixedCapacity,
+    /// Only under [`Semantics::Jdk`](crate::Semantics::Jdk): the core size was set, and then a
+    /// thread for it failed to start. Java throws here.
+    ThreadFailed,
 }
 
 impl fmt::Display for ConfigError {
@@ -143,6 +146,7 @@ impl fmt::Display for ConfigError {
                 "a pool size of {size} is above the {} workers that a pool can count",
                 Ctl::COUNT_MASK
             ),
+            Self::ThreadFailed => f.write_str("the size was set, but a thread failed to start"),
             Self::ZeroCapacity => f.write_str("a queue's capacity must be at least 1"),
             Self::FixedCapacity => f.write_str("this kind of queue has a fixed capacity"),
             Self::ZeroKeepAlive => {

@@ -1,7 +1,7 @@
 //! The settings that can change while a pool runs, and the rules that they must keep.
 
 use super::lifecycle::Reach;
-use super::{ConfigError, Ctl, PoolHandle};
+use super::{ConfigError, Ctl, PoolHandle, SpawnError};
 use crate::runtime::{Atomic, Lock, Runtime};
 use crate::{Limit, Repair, Semantics};
 use std::hash::Hash;
@@ -50,8 +50,7 @@ impl<R: Runtime> PoolHandle<R> {
                 check_order(core, pool.maximum_pool_size.get())?;
                 Ok(self.replace_core(core))
             })?;
-            self.follow_core(core, growth);
-            Ok(())
+            self.follow_core(core, growth)
         })
     }
 
@@ -107,8 +106,7 @@ impl<R: Runtime> PoolHandle<R> {
                 Ok(growth)
             })?;
             // A count above the maximum is above the core size too, so this serves for both.
-            self.follow_core(core, growth);
-            Ok(())
+            self.follow_core(core, growth)
         })
     }
 
@@ -180,19 +178,25 @@ impl<R: Runtime> PoolHandle<R> {
     }
 
     /// The part of `setCorePoolSize` after the write.
-    fn follow_core(&self, core: u32, growth: u32) {
+    fn follow_core(&self, core: u32, growth: u32) -> Result<(), ConfigError> {
         let queue = &self.shared.queue;
         if self.counts_more_than(core) {
             self.interrupt_idle_workers(Reach::All);
         } else if growth > 0 {
             for _ in 0..queue.len().min(growth as usize) {
-                // A failed start has been followed by a rescue, which stands in for that worker.
-                let rescues = self.shared.semantics.repairs(Repair::SpawnFailure);
-                if !self.add_idle_core_worker().unwrap_or(rescues) || queue.is_empty() {
+                let added = match self.add_idle_core_worker() {
+                    // The rescue that has followed stands in for this worker.
+                    Err(_) if self.shared.semantics.repairs(Repair::SpawnFailure) => true,
+                    Err(SpawnError::Failed(_)) => return Err(ConfigError::ThreadFailed),
+                    Err(SpawnError::Declined) => false,
+                    Ok(added) => added,
+                };
+                if !added || queue.is_empty() {
                     break;
                 }
             }
         }
+        Ok(())
     }
 
     fn follow_maximum(&self, maximum: u32) {

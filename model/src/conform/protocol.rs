@@ -80,6 +80,7 @@ fn pool(scenario: &Scenario) -> Words {
         QueueKind::Linked(capacity) => ("linked", limit(capacity)?),
         QueueKind::Array(capacity) => ("array", size(capacity)?),
         QueueKind::Handoff => ("handoff", 0),
+        _ => return Err("the driver lacks this kind of queue".to_owned()),
     };
     let (core, max, keep_alive) = (size(pool.core)?, limit(pool.max)?, nanos(pool.keep_alive));
     Ok(format!("pool {core} {max} {keep_alive} {} {policy} {queue} {capacity}", pool.core_timeout))
@@ -121,6 +122,7 @@ fn step(taken: &Step) -> Words {
         Step::DeclineNextSpawn => "decline-next-spawn".to_owned(),
         Step::Expect(condition) => format!("expect {}", condition.0),
         Step::If(condition, ref then) => format!("if {} {}", condition.0, step(then)?),
+        _ => return Err("the driver lacks one of its steps".to_owned()),
     })
 }
 
@@ -149,6 +151,7 @@ fn quantity(quantity: Quantity) -> String {
         Quantity::Time(time) => format!("number {}", nanos(time)),
         Quantity::Gauge(gauge) => format!("gauge {gauge}"),
         Quantity::Total(fate) => format!("total {fate}"),
+        Quantity::Reported => "counted reported".to_owned(),
         Quantity::Refused => "counted refused".to_owned(),
         Quantity::Calls(hook) => format!("counted {}", hook.name()),
         Quantity::Runs(named) => format!("runs {}", tasks(named)),

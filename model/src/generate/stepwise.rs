@@ -89,9 +89,7 @@ impl Draft {
     }
 
     fn setting(&self, dice: &mut impl Dice) -> String {
-        // Where a thread fails to start in `setCorePoolSize`, Java throws and the port does not.
-        let may_fail_to_start = self.turns.iter().any(|turn| turn.step == "fail-next-spawn");
-        match dice.roll(if may_fail_to_start { 2 } else { 4 }) {
+        match dice.roll(4) {
             0 => format!("set-max {}", dice.roll(3)),
             1 => format!("set-keep-alive {}", dice.pick(&["10ms", "0s", "40ms"])),
             2 => format!("set-core-timeout {}", dice.pick(&["on", "off"])),

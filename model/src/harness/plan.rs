@@ -19,6 +19,9 @@ pub(crate) struct Plan {
     pub(super) has_spawn_faults: bool,
     /// Some condition can tell when exactly an event happens.
     pub(crate) reads_event_order: bool,
+    /// A task's fate is whichever comes first, its cancellation or another event, so the order of
+    /// events counts even where no condition reads it.
+    pub(crate) has_cancels: bool,
     /// Some step looks at the whole state: an `expect`, an `if` or a `settle`.
     pub(crate) has_global_steps: bool,
     /// Some step or condition can tell what time it is.
@@ -50,8 +53,9 @@ impl Plan {
             remembers_last: false,
             has_spawn_faults: false,
             reads_event_order: false,
+            has_cancels: false,
             has_global_steps: false,
-            reads_clock: false,
+            reads_clock: matches!(scenario.pool.queue, QueueKind::Delay(_)),
             probes_between_steps: Vec::new(),
         };
         let threads = scenario.threads.iter().map(|thread| &thread.steps);
@@ -71,17 +75,18 @@ impl Plan {
     fn provide_for_step(&mut self, step: &Step, scenario: &Scenario) {
         for submission in step.submissions() {
             self.tasks[submission.task.0].numbering |= submission.first_instance.is_none();
+            self.reads_clock |= submission.every.or(submission.delay).is_some();
         }
         self.has_global_steps |= matches!(step, Step::Expect(_) | Step::If(..) | Step::Settle);
-        self.reads_clock |= matches!(step, Step::Execute(submission) if submission.every.is_some());
+        self.reads_clock |=
+            matches!(step, Step::InvokeAll(_, Some(_)) | Step::InvokeAny(_, Some(_)));
         match step {
             Step::Get(tasks, _) | Step::Forget(tasks) => self.tasks[tasks.task.0].handles = true,
-            // A task's fate is whichever comes first: its cancellation, or another event.
             Step::Cancel(tasks) | Step::CancelAndInterrupt(tasks) => {
                 self.tasks[tasks.task.0].handles = true;
-                self.reads_event_order = true;
+                self.has_cancels = true;
             }
-            Step::InvokeAll(..) | Step::InvokeAny(..) => self.reads_event_order = true,
+            Step::InvokeAll(..) | Step::InvokeAny(..) => self.has_cancels = true,
             Step::Offer(_) | Step::Put(..) | Step::Poll | Step::Take(_) | Step::Drain => {
                 self.queue_calls = match scenario.pool.queue {
                     QueueKind::Delay(_) => Calls::ReportedWithTimes,

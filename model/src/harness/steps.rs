@@ -145,8 +145,10 @@ impl<R: Instrumented> Stage<R> {
     }
 
     fn checked(&self, result: Result<(), ConfigError>) -> StepResult {
-        if result.is_ok() {
-            return StepResult::Ok;
+        match result {
+            Ok(()) => return StepResult::Ok,
+            Err(ConfigError::ThreadFailed) => return StepResult::Failed,
+            Err(_) => {}
         }
         if self.plan.counts_refusals {
             R::report(Placement::WithPrevious, Event::Refused);

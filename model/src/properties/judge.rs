@@ -2,8 +2,8 @@ use super::{BuiltIn, Event, Figures, History, Probe, Property, Violation};
 use crate::harness::Question;
 use crate::scenario::{Clock, ConditionId, Fate, Gauge, QueueKind, Scenario, StepResult};
 use juc::RunState;
-use std::time::Duration;
 use std::borrow::Cow;
+use std::time::Duration;
 
 /// What a thread that cannot move is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

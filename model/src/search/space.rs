@@ -115,11 +115,12 @@ impl<'a> Space<'a> {
         tracked: Tracked,
         budget: &'a mut Budget,
     ) -> Self {
-        let fusing = match (reductions.has(Reduction::Fusion), plan.reads_event_order) {
-            (false, _) => Fusing::Nothing,
-            (true, true) => Fusing::Operations,
-            (true, false) => Fusing::OperationsAndEvents,
-        };
+        let fusing =
+            match (reductions.has(Reduction::Fusion), plan.reads_event_order || plan.has_cancels) {
+                (false, _) => Fusing::Nothing,
+                (true, true) => Fusing::Operations,
+                (true, false) => Fusing::OperationsAndEvents,
+            };
         let execution = Execution::new(plan, Some(tracking(reductions, tracked)));
         let world = execution.world();
         let mut space = Self {

@@ -111,7 +111,7 @@ impl Runtime for Sim {
     ) -> O {
         let frame = Frame::enter(name);
         let result = body(input);
-        frame.keep_only(Kept::Result, &result);
+        frame.conclude(&result);
         result
     }
 
@@ -129,7 +129,7 @@ impl Runtime for Sim {
             match body(state) {
                 ControlFlow::Continue(next) => state = next,
                 ControlFlow::Break(result) => {
-                    frame.keep_only(Kept::Result, &result);
+                    frame.conclude(&result);
                     return result;
                 }
             }
@@ -221,12 +221,14 @@ struct Frame {
     name: &'static str,
     /// The memory to go back to, if this run forgets.
     outer: Option<Digest>,
+    identities_before: u64,
 }
 
 #[derive(Hash)]
 enum Kept {
     Round(u64),
-    Result,
+    /// With whether an identity was made, which the loops around will count.
+    Result(bool),
 }
 
 impl Frame {
@@ -240,8 +242,21 @@ impl Frame {
             world.observe(Digest::word(0));
             let forgets = world.remembers()
                 && world.tracking.is_some_and(|tracking| tracking.forgetting == Forgetting::On);
-            Self { name, outer: forgets.then(|| world.me().memory) }
+            let me = world.me();
+            Self {
+                name,
+                outer: forgets.then_some(me.memory),
+                identities_before: me.identities_made,
+            }
         })
+    }
+
+    #[inline]
+    fn conclude(&self, result: &impl Hash) {
+        if self.outer.is_some() {
+            let made = world::with(|world| world.me().identities_made) > self.identities_before;
+            self.keep_only(Kept::Result(made), result);
+        }
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use crate::properties::{Event, Runner};
 use crate::scenario::{Fate, Hook, TaskId};
 use crate::sim::ObjectId;
 use juc::RunState;
+use juc::future::State;
 
 /// Something that steps can conflict on.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +31,8 @@ pub(in crate::engines) enum Ledger {
     Sizes,
     /// The order in which ranked tasks start.
     Starts,
+    /// Which calls to the queue overlap.
+    QueueCalls,
     /// The order in which threads make choices.
     Choices,
 }
@@ -44,10 +47,10 @@ pub(in crate::engines) enum Touch {
     Write(Place),
 }
 
-/// Adds what the history does with `event`, from the thread whose interrupt flag is `flag`. Changes
-/// that commute with one another count as reads.
-pub(super) fn of_event(event: &Event, flag: ObjectId, touches: &mut Vec<Touch>) {
-    use Ledger::{Closure, Sizes, Starts, Stopping};
+/// Adds what the history does with `event`, from the thread whose interrupt flag is `flag`, in a
+/// scenario with this many `tasks`. Changes that commute with one another count as reads.
+pub(super) fn of_event(event: &Event, flag: ObjectId, tasks: usize, touches: &mut Vec<Touch>) {
+    use Ledger::{Closure, QueueCalls, Sizes, Starts, Stopping};
     use Place::{Object, Task};
     use Touch::{Read, Write};
     let (read, write) = (|of| Read(Place::Ledger(of)), |of| Write(Place::Ledger(of)));
@@ -62,8 +65,8 @@ pub(super) fn of_event(event: &Event, flag: ObjectId, touches: &mut Vec<Touch>) 
                 touches.extend([read(Stopping), Read(Object(flag))]);
             }
         }
-        Event::Settled(_, Fate::Ran | Fate::Interrupted) => {
-            touches.extend([read(Stopping), Read(Object(flag))]);
+        Event::Settled(instance, Fate::Ran | Fate::Interrupted) => {
+            touches.extend([read(Stopping), Read(Object(flag)), Read(Task(instance.task))]);
         }
         Event::Settled(instance, fate) => {
             touches.push(Write(Task(instance.task)));
@@ -82,6 +85,20 @@ pub(super) fn of_event(event: &Event, flag: ObjectId, touches: &mut Vec<Touch>) 
         }
         Event::Interrupted(flag, _) => touches.extend([read(Stopping), Write(Object(flag))]),
         Event::FlagCleared(flag) => touches.push(Read(Object(flag))),
-        Event::Refused | Event::HookCalled(_) | Event::Unexpected(_) | Event::Fault(_) => {}
+        // The event does not say whose future it is.
+        Event::FutureMoved(_, State::Cancelled | State::Interrupting) => {
+            touches.extend((0..tasks).map(|task| Write(Task(TaskId(task)))));
+        }
+        Event::QueueCalled(..) => touches.push(read(QueueCalls)),
+        Event::QueueReplied(..) => touches.push(write(QueueCalls)),
+        Event::Due(..)
+        | Event::FutureMade(..)
+        | Event::FutureMoved(..)
+        | Event::NoHandleGiven(_) => {}
+        Event::Reported
+        | Event::Refused
+        | Event::HookCalled(_)
+        | Event::Unexpected(_)
+        | Event::Fault(_) => {}
     }
 }

@@ -68,6 +68,7 @@ pub(in crate::engines) struct Run {
     pub(in crate::engines) touches: Vec<Touch>,
     pub(super) has_missed_counter: bool,
     most_steps: u64,
+    tasks: usize,
     /// Some condition reads figures between steps, so what is done under a lock can be seen.
     sees_under_locks: bool,
     /// Some condition can tell when exactly an event happens.
@@ -102,8 +103,9 @@ impl Run {
             touches: Vec::new(),
             has_missed_counter: false,
             most_steps: terms.most_steps,
+            tasks: plan.scenario.tasks.len(),
             sees_under_locks: sees_between_steps && !plan.probes_between_steps.is_empty(),
-            sees_events: sees_between_steps && plan.reads_event_order,
+            sees_events: (sees_between_steps && plan.reads_event_order) || plan.has_cancels,
             step: (Op::Start, None, ""),
             stride: Stride::Complete,
             last_ctl_writer: "",
@@ -288,7 +290,7 @@ impl Run {
         }
         let flag = world.thread(thread).watcher.flag();
         for event in &world.events {
-            footprint::of_event(event, flag, &mut self.touches);
+            footprint::of_event(event, flag, self.tasks, &mut self.touches);
         }
         for place in 0..world.touched.len() {
             self.note_change(self.world().touched[place]);
