@@ -6,6 +6,7 @@
 
 mod budget;
 pub mod claims;
+pub mod fuzz;
 pub mod generate;
 mod harness;
 pub mod properties;

@@ -11,6 +11,10 @@ pub trait Dice {
     /// A number from 0 to `most`. A source that has run dry gives 0, which is the plainest choice.
     fn roll(&mut self, most: usize) -> usize;
 
+    /// The rolls that follow make the part with this number. A fuzzer gives each part bytes of its
+    /// own, so that a change to one leaves the others as they were.
+    fn begin_part(&mut self, _part: usize) {}
+
     /// One of `options`.
     fn pick<'a, T>(&mut self, options: &'a [T]) -> &'a T {
         &options[self.roll(options.len() - 1)]

@@ -3,6 +3,10 @@ use std::fmt::Write;
 
 const THREADS: [&str; 3] = ["first", "second", "third"];
 
+/// The parts of a scenario after its pool, for [`Dice::begin_part`]. Each step is one.
+const HOOK_PART: usize = 1;
+const FIRST_STEP_PART: usize = 2;
+
 /// The text of a scenario in which up to three threads share at most `most_steps` steps.
 ///
 /// Nothing in it waits for what may never come, so under `juc` it must violate nothing.
@@ -18,6 +22,7 @@ pub fn racing(dice: &mut impl Dice, most_steps: usize) -> String {
     let mut scripts = vec![Vec::new(); 1 + dice.roll(THREADS.len() - 1)];
     let mut bodies = Vec::new();
     for place in 0..most_steps - dice.roll(most_steps / 2) {
+        dice.begin_part(FIRST_STEP_PART + place);
         let thread = if place < scripts.len() { place } else { dice.roll(scripts.len() - 1) };
         let step = match dice.roll(9) {
             roll if roll < 4 || place == 0 => {
@@ -41,6 +46,7 @@ pub fn racing(dice: &mut impl Dice, most_steps: usize) -> String {
     for (place, steps) in bodies.iter().enumerate().filter(|(_, steps)| !steps.is_empty()) {
         let _ = writeln!(text, "T{} = {steps:?}", place + 1);
     }
+    dice.begin_part(HOOK_PART);
     if dice.one_in(8) {
         let hook = dice.pick(&["before", "after", "terminated", "rejected"]);
         let step = if dice.one_in(2) { setting(dice) } else { "panic".to_owned() };
