@@ -3,11 +3,13 @@
 //! It is here, and not beside them, so that `cargo test` runs the same code on their corpus.
 
 mod dice;
+mod mutation;
 mod pool;
 mod readers;
 mod turns;
 
 pub use dice::ByteDice;
+pub use mutation::mutate_pool_case;
 pub use pool::PoolCase;
 pub use readers::{Reading, read_scenario, read_trace};
 pub use turns::Turns;

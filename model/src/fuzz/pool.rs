@@ -1,4 +1,5 @@
 use super::{ByteDice, Turns};
+use crate::generate::Dice;
 use crate::scenario::Clock;
 use crate::search::Witness;
 use crate::simulation::{Ending, Run};
@@ -9,7 +10,7 @@ use juc::Semantics;
 const MOST_STEPS: usize = 8;
 
 /// The pool and the hook take a part each, and so does each step.
-const SCENARIO_BYTES: usize = (2 + MOST_STEPS) * ByteDice::PART;
+pub(super) const SCENARIO_BYTES: usize = (2 + MOST_STEPS) * ByteDice::PART;
 
 const MOST_ROWS: usize = 10_000;
 
@@ -41,7 +42,10 @@ impl<'a> PoolCase<'a> {
     /// The case that `bytes` spell. Messages call its scenario `name`.
     pub fn new(name: &str, bytes: &'a [u8]) -> Self {
         let (rolls, schedule) = bytes.split_at(bytes.len().min(SCENARIO_BYTES));
-        let mut text = generate::racing(&mut ByteDice::new(rolls), MOST_STEPS);
+        let mut dice = ByteDice::new(rolls);
+        // Further steps can hide a race, as when a second shutdown ends a pool that was stuck.
+        let most_steps = MOST_STEPS - dice.roll(MOST_STEPS - 2);
+        let mut text = generate::racing(&mut dice, most_steps);
         if !LOWERS_THE_COUNT.iter().any(|words| text.contains(words)) {
             text += KEEPS_ITS_CORE;
         }

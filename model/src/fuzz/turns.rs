@@ -16,7 +16,7 @@ const LONG_TURN: u32 = 1000;
 /// | --- | --- |
 /// | first byte, low 3 | Who moves: a thread's number modulo 7, or 7 for one tick of the clock. |
 /// | first byte, high 5 | How far into a range each number that it draws is. |
-/// | second byte | 1 to 191: a quarter as many steps, rounded up. Else until it blocks. |
+/// | second byte | 1 to 128: 1 to 16 steps. 129 to 192: 17 to 48 steps. Else until it blocks. |
 ///
 /// Most races need only a few switches, which this spells in a few bytes. A turn names its thread,
 /// and is skipped if that cannot move, so changing one turn does not change what the others mean.
@@ -28,7 +28,7 @@ const LONG_TURN: u32 = 1000;
 /// use juc_model::sim::{Move, Scheduler, ThreadId};
 ///
 /// let enabled = [Move::Thread(ThreadId(0)), Move::Thread(ThreadId(1)), Move::Tick];
-/// let mut turns = Turns::new(&[1, 8, 5, 0, 7, 0]);
+/// let mut turns = Turns::new(&[1, 16, 5, 0, 7, 0]);
 /// let moves = [(); 5].map(|()| turns.next_move(&enabled).unwrap());
 /// assert_eq!(moves, [1, 1, 2, 0, 0].map(|place| enabled[place]));
 /// ```
@@ -58,7 +58,8 @@ impl Turn {
         let mover = *enabled.iter().find(|&&mover| seat(mover) == who % SEATS)?;
         let steps_left = match (mover, length) {
             (Move::Tick, _) => 1,
-            (_, 1..192) => length.div_ceil(4).into(),
+            (_, 1..=128) => length.div_ceil(8).into(),
+            (_, 129..=192) => 16 + u32::from(length - 128).div_ceil(2),
             _ => LONG_TURN,
         };
         Some(Self { mover, steps_left, fraction: who / SEATS })
