@@ -8,6 +8,7 @@ mod budget;
 pub mod claims;
 pub mod conform;
 pub mod engines;
+pub mod fuzz;
 pub mod generate;
 mod harness;
 pub mod properties;
