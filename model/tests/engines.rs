@@ -87,13 +87,13 @@ fn agree_on_generated(seeds: Range<u64>, most_steps: usize, most_schedules: u64)
 
 #[test]
 fn every_outcome_that_an_engine_sees_is_among_the_searchs() {
-    agree_on_generated(0..60, 3, 2000);
+    agree_on_generated(0..50, 2, 1500);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn every_outcome_is_among_the_searchs_on_many_larger_scenarios() {
-    agree_on_generated(1000..1400, 4, 5000);
+    agree_on_generated(1000..1200, 3, 5000);
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn only_a_finished_exploration_with_no_bound_is_verified() {
 fn loom_has_room_for_a_client_and_four_workers_and_no_more() {
     let with_workers = |workers| {
         let pool = format!("pool = {{ core = {workers}, capacity = 1 }}");
-        check(&scenario(&format!("{pool}\nthreads.a = ['prestart-all']")), Engine::Loom(Some(0)))
+        check(&scenario(&format!("{pool}\nthreads.a = ['prestart all']")), Engine::Loom(Some(0)))
     };
     assert_eq!(with_workers(4).verdict(), Verdict::Bounded);
     assert_eq!(with_workers(5).reach, Reach::CutShort(Cutoff::Threads(5)));

@@ -43,7 +43,7 @@ enum Cause {
 impl Watcher {
     /// A watcher for the thread whose interrupt flag is `flag`.
     pub fn new(flag: ObjectId) -> Self {
-        let (frames, slot) = (Vec::new(), Slots::default());
+        let (frames, slot) = (Vec::with_capacity(8), Slots::default());
         Self { flag, frames, slot, count_read: None, bound_read: None, causes: Vec::new() }
     }
 

@@ -77,19 +77,23 @@ impl Execution {
         ThreadId(self.world().current)
     }
 
+    #[inline]
     pub(crate) fn world(&self) -> &World {
         self.world.as_ref().expect("the world is installed only during a call")
     }
 
+    #[inline]
     pub(crate) fn world_mut(&mut self) -> &mut World {
         self.world.as_mut().expect("the world is installed only during a call")
     }
 
     /// Lets `thread` take its pending operation, which must not be blocked.
+    #[inline]
     pub(crate) fn step(&mut self, thread: ThreadId, answer: u64) {
         self.resume(thread, Resumption::Answer(answer));
     }
 
+    #[inline]
     pub(crate) fn is_blocked(&self, thread: ThreadId) -> bool {
         let op = self.world().thread(thread).op;
         op.awaited().is_some_and(|object| op.is_blocked_by(self.world().word(object)))
@@ -136,6 +140,7 @@ impl Execution {
         figures
     }
 
+    #[inline]
     fn resume(&mut self, thread: ThreadId, resumption: Resumption) {
         let world = self.world_mut();
         world.begin_step();
@@ -192,6 +197,7 @@ impl Drop for Execution {
 
 impl World {
     /// The parker on which `thread` waits for a deadline that has yet to come.
+    #[inline]
     pub(crate) fn timer_of(&self, thread: ThreadId) -> Option<ObjectId> {
         let Op::Park(parker) = self.thread(thread).op else { return None };
         (Permit(self.word(parker)).left() > 0).then_some(parker)
@@ -212,6 +218,7 @@ impl World {
         (self.tracking, self.log) = (None, None);
     }
 
+    #[inline]
     fn begin_step(&mut self) {
         self.touched.clear();
         self.events.clear();

@@ -37,6 +37,7 @@ impl Fiber {
     }
 
     /// Runs it until it suspends, or gives `None` if it ends.
+    #[inline]
     pub(super) fn resume(mut self, resumption: Resumption) -> Option<Self> {
         struct Restore(*const Yielder<Resumption, ()>);
         impl Drop for Restore {
@@ -69,6 +70,7 @@ pub(crate) fn on_large_stack(body: impl FnOnce()) {
 }
 
 /// Suspends the running fiber.
+#[inline]
 pub(super) fn suspend() -> Resumption {
     let yielder = YIELDER.get();
     assert!(!yielder.is_null(), "a simulated object was used outside a simulated thread");

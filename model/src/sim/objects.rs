@@ -25,10 +25,13 @@ impl Handle {
         world::with(|world| {
             let given = given.filter(|_| world.tracking.is_some());
             let id = ObjectId(given.unwrap_or(world.objects.len() as u64) as u32);
-            if world.objects.len() <= id.index() {
-                world.objects.resize(id.index() + 1, Object::default());
+            let object = Object { label, role: Role::of(label), word, content };
+            if let Some(reused) = world.objects.get_mut(id.index()) {
+                *reused = object;
+            } else {
+                world.objects.resize(id.index(), Object::default());
+                world.objects.push(object);
             }
-            world.objects[id.index()] = Object { label, role: Role::of(label), word, content };
             world.touched.push(id);
             let digest = world.digest_of(id);
             if !world.threads.is_empty() {

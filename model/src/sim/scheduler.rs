@@ -71,6 +71,7 @@ impl Seeded {
 }
 
 impl Scheduler for Seeded {
+    #[inline]
     fn next_move(&mut self, enabled: &[Move]) -> Option<Move> {
         Some(enabled[self.up_to(enabled.len() as u64 - 1) as usize])
     }

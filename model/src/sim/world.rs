@@ -99,6 +99,7 @@ pub(super) fn with<T>(f: impl FnOnce(&mut World) -> T) -> T {
 }
 
 /// Like [`with`], for destructors, which may also run once the execution is over.
+#[inline]
 pub(super) fn if_installed(f: impl FnOnce(&mut World)) {
     WORLD.with_borrow_mut(|world| world.as_deref_mut().map(f));
 }
@@ -110,6 +111,7 @@ pub(super) fn exchange(world: &mut Option<Box<World>>) {
 }
 
 /// Installs `world` for the time of `f`.
+#[inline]
 pub(super) fn enter<T>(world: &mut Option<Box<World>>, f: impl FnOnce() -> T) -> T {
     struct SwapBack<'a>(&'a mut Option<Box<World>>);
     impl Drop for SwapBack<'_> {
@@ -139,7 +141,11 @@ pub(super) fn stop_before(op: Op) -> u64 {
     });
     let Some(host) = stop else { return 0 };
     loop {
-        match host.map_or_else(fiber::suspend, |stop| stop()) {
+        let resumption = match host {
+            None => fiber::suspend(),
+            Some(stop) => stop(),
+        };
+        match resumption {
             Resumption::Answer(answer) => return answer,
             // A second panic from a destructor would abort, so such a thread is left suspended.
             Resumption::Abandon if std::thread::panicking() => {}
@@ -165,7 +171,12 @@ impl World {
     pub(super) fn new(tracking: Option<Tracking>) -> Self {
         let clock = Object { label: "clock", role: Role::Clock, ..Object::default() };
         let counters = tracking.map(|tracking| tracking.counters).unwrap_or_default();
-        Self { objects: vec![clock], tracking, counters, ..Self::default() }
+        // Room for a small scenario, as growing these is a good part of a short run.
+        let mut objects = Vec::with_capacity(48);
+        objects.push(clock);
+        let (threads, touched) = (Vec::with_capacity(6), Vec::with_capacity(32));
+        let events = Vec::with_capacity(8);
+        Self { objects, threads, touched, events, tracking, counters, ..Self::default() }
     }
 
     /// The time in nanoseconds.
@@ -173,6 +184,7 @@ impl World {
         self.word(CLOCK)
     }
 
+    #[inline]
     pub(crate) fn word(&self, object: ObjectId) -> u64 {
         self.objects[object.index()].word
     }
@@ -182,19 +194,23 @@ impl World {
         (known as u32..self.objects.len() as u32).map(ObjectId)
     }
 
+    #[inline]
     pub(crate) fn thread(&self, thread: ThreadId) -> &SimThread {
         &self.threads[thread.0]
     }
 
+    #[inline]
     pub(super) fn me(&mut self) -> &mut SimThread {
         &mut self.threads[self.current]
     }
 
     /// Whether what the running code sees is to be remembered.
+    #[inline]
     pub(super) fn remembers(&self) -> bool {
         self.tracking.is_some() && self.peek.is_none()
     }
 
+    #[inline]
     pub(super) fn observe(&mut self, seen: Digest) {
         if self.remembers() {
             let me = self.me();
@@ -209,6 +225,7 @@ impl World {
         Digest { hash: object.0.into(), mentions }
     }
 
+    #[inline]
     pub(super) fn record(&mut self, record: impl FnOnce() -> Record) {
         if let (Some(log), None) = (&mut self.log, &self.peek) {
             log.push(record());
@@ -216,6 +233,7 @@ impl World {
     }
 
     /// Shows the running thread's watcher something, and keeps the events that it makes of it.
+    #[inline]
     pub(super) fn watch(&mut self, show: impl FnOnce(&mut Watcher, &mut Vec<Event>)) {
         if self.peek.is_some() {
             return;
@@ -228,6 +246,7 @@ impl World {
     }
 
     /// Makes `access` to `object` on behalf of the running thread, which learns `seen` from it.
+    #[inline]
     pub(super) fn access(&mut self, object: ObjectId, access: Access, seen: u64) {
         let target = &mut self.objects[object.index()];
         let (label, role) = (target.label, target.role);

@@ -66,6 +66,7 @@ impl Hosting {
 
 /// Lets `explore` make runs for `campaign`.
 pub(super) fn hosting<T>(campaign: Campaign, explore: impl FnOnce() -> T) -> (Campaign, T) {
+    super::shuttle::keep_panic_hook_out();
     let (sharing, counters) = (Sharing::default(), Counters::LeftOut);
     drop(HOSTING.replace(Some(Hosting { campaign, sharing, counters, run: None })));
     let result = explore();

@@ -95,9 +95,11 @@ impl Host for Threads {
         threads.touch(thread);
         with_run(|run| threads.objects.unlock(thread, &run.world().thread(thread).held));
         threads.start_threads();
+        if with_run(|run| run.world().timer_of(thread).is_some()) {
+            threads.learnt.has_timers.set(true);
+        }
         // With timeouts off, time passes only at rest, so there is nothing to choose.
         while threads.clock == Clock::Patient && with_run(|run| may(run, Move::Tick)) {
-            threads.learnt.has_timers.set(true);
             threads.tick(thread);
         }
         threads.wake(|run, sleeper| threads.has_a_move(run, sleeper));

@@ -13,11 +13,14 @@ use crate::budget::Cutoff;
 use exhaustive::Exhaustive;
 use gate::{Gate, Gated, Picker};
 use sampler::{Demands, Sampler};
-use shuttle::scheduler::{PctScheduler, RandomScheduler, UncontrolledNondeterminismCheckScheduler};
+use shuttle::scheduler::{
+    PctScheduler, RandomScheduler, RoundRobinScheduler, UncontrolledNondeterminismCheckScheduler,
+};
 use shuttle::{Config, FailurePersistence, MaxSteps, Runner};
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
+use std::sync::Once;
 
 const MOST_STEPS: u64 = 1_000_000;
 
@@ -50,6 +53,17 @@ pub(super) fn exhaust(campaign: Campaign) -> Report {
 pub(super) fn sample(campaign: Campaign, sampling: Sampling) -> Report {
     let (campaign, early) = hosted::hosting(campaign, || draw(sampling));
     campaign.into_report(early.err().unwrap_or(Reach::Sampled), Judged::SomeStates)
+}
+
+/// shuttle's first run installs a panic hook that prints at every later panic in the process, and
+/// loom ends each of its threads with one. So have that run early, and put the old hook back.
+pub(super) fn keep_panic_hook_out() {
+    static DONE: Once = Once::new();
+    DONE.call_once(|| {
+        let hook = panic::take_hook();
+        Runner::new(RoundRobinScheduler::new(1), Config::new()).run(|| {});
+        panic::set_hook(hook);
+    });
 }
 
 fn draw(sampling: Sampling) -> Result<(), Reach> {
