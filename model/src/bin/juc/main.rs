@@ -2,6 +2,7 @@
 
 mod check;
 mod cli;
+mod conform;
 mod engine_arguments;
 mod engine_report;
 mod json;
@@ -57,6 +58,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::check(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Replay(arguments) => replay::replay(&arguments),
+        Command::Conform(arguments) => conform::conform(&arguments),
     };
     ExitCode::from(match ending {
         Ok(Status::NothingFound) => 0,
