@@ -4,7 +4,7 @@ mod common;
 
 use common::{scenario, scenario_path, violated};
 use juc::Semantics;
-use juc_model::generate::{Dice, racing};
+use juc_model::generate::{Dice, racing, racing_with_futures};
 use juc_model::properties::Outcome;
 use juc_model::search::{Coverage, Extent, Reduction, Report};
 use juc_model::sim::Seeded;
@@ -39,6 +39,11 @@ fn assert_same(
     let (with, without) = (results(reduced, scenario), results(&unreduced, scenario));
     assert_eq!(with, without, "{semantics} without {off:?}\n{}", scenario.text);
     unreduced.states
+}
+
+/// One in three has futures.
+fn generated(dice: &mut impl Dice, seed: u64) -> String {
+    if seed.is_multiple_of(3) { racing_with_futures(dice, 3) } else { racing(dice, 3) }
 }
 
 /// Checks that are as likely to fail as to hold, and that read figures and events between steps.
@@ -83,7 +88,7 @@ fn compare_generated(seeds: std::ops::Range<u64>) {
     let mut compared = [0; 5];
     for seed in seeds.clone() {
         let mut dice = Seeded::new(seed);
-        let mut text = racing(&mut dice, 3);
+        let mut text = generated(&mut dice, seed);
         if seed % 2 == 0 {
             text += &checks(&mut dice);
         }
@@ -177,7 +182,7 @@ fn the_simulator_and_the_search_confirm_each_other() {
     let mut confirmed = 0;
     for seed in 0..200 {
         let mut dice = Seeded::new(seed);
-        let text = format!("clock = 'racing'\n{}", racing(&mut dice, 3));
+        let text = format!("clock = 'racing'\n{}", generated(&mut dice, seed));
         let (scenario, semantics) = (scenario(&text), Semantics::ALL[(seed % 2) as usize]);
         let Some(report) = search_if_small(&scenario, semantics) else { continue };
         confirmed += 1;

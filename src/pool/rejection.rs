@@ -84,16 +84,17 @@ impl<R: Runtime> RejectionHandler<R> for RejectionPolicy {
                 Decision::RanOnCaller
             }
             Self::DiscardOldest => {
-                // A queue with room for a task is empty only because workers have just caught up.
-                let oldest = pool.queue().poll().map(|task| task.kept_back(DropReason::Discarded));
-                if oldest.is_none()
-                    && semantics.repairs(Repair::DiscardOldestRecurses)
-                    && pool.queue().capacity() == Limit::AtMost(0)
-                {
-                    return Decision::Refuse(task, reason.clone());
+                let queue = pool.queue();
+                let mut oldest = queue.poll();
+                if oldest.is_none() && semantics.repairs(Repair::DiscardOldestRecurses) {
+                    if queue.capacity() == Limit::AtMost(0) {
+                        return Decision::Refuse(task, reason.clone());
+                    }
+                    // A delay queue may be full of tasks that `poll` does not give yet.
+                    oldest = queue.tickets().first().and_then(|&head| queue.remove(head));
                 }
                 // The newer task must not go down with a panic in the older one's `Drop`.
-                contain(|| drop(oldest));
+                contain(|| drop(oldest.map(|task| task.kept_back(DropReason::Discarded))));
                 Decision::Retry(task)
             }
         }

@@ -1,9 +1,10 @@
 //! Scenarios made up from random choices, for tests and fuzzers.
 
+mod futures;
 mod racing;
 mod stepwise;
 
-pub use racing::racing;
+pub use racing::{racing, racing_with_futures};
 pub use stepwise::stepwise;
 
 use crate::sim::{Scheduler, Seeded};

@@ -1,7 +1,22 @@
 use super::Dice;
+use super::futures::Futures;
 use std::fmt::Write;
 
 const THREADS: [&str; 3] = ["first", "second", "third"];
+
+const QUEUES: [&str; 8] = [
+    "capacity = 1",
+    "capacity = 2",
+    "queue = \"handoff\"",
+    "queue = \"array\"\ncapacity = 1",
+    "capacity = \"unbounded\"",
+    "queue = \"fair-handoff\"",
+    "queue = \"priority\"\ncapacity = 2",
+    "queue = \"delay\"\ncapacity = 2",
+];
+
+/// How many of [`QUEUES`] are first in, first out, and have their like in the JDK.
+const PLAIN_QUEUES: usize = 5;
 
 /// The parts of a scenario after its pool, for [`Dice::begin_part`]. Each step is one.
 const HOOK_PART: usize = 1;
@@ -18,22 +33,42 @@ const FIRST_STEP_PART: usize = 2;
 /// assert!(Scenario::parse("generated.toml", &text).is_ok());
 /// ```
 pub fn racing(dice: &mut impl Dice, most_steps: usize) -> String {
-    let mut text = pool(dice);
+    scenario(dice, most_steps, None)
+}
+
+/// Like [`racing`], with every kind of queue, and with tasks that are also submitted, invoked,
+/// waited for and cancelled.
+pub fn racing_with_futures(dice: &mut impl Dice, most_steps: usize) -> String {
+    scenario(dice, most_steps, Some(Futures::default()))
+}
+
+fn scenario(dice: &mut impl Dice, most_steps: usize, mut futures: Option<Futures>) -> String {
+    let mut text =
+        pool_with(dice, if futures.is_some() { &QUEUES } else { &QUEUES[..PLAIN_QUEUES] });
     let mut scripts = vec![Vec::new(); 1 + dice.roll(THREADS.len() - 1)];
     let mut bodies = Vec::new();
     for place in 0..most_steps - dice.roll(most_steps / 2) {
         dice.begin_part(FIRST_STEP_PART + place);
         let thread = if place < scripts.len() { place } else { dice.roll(scripts.len() - 1) };
-        let step = match dice.roll(9) {
-            roll if roll < 4 || place == 0 => {
+        let roll = if place == 0 {
+            dice.roll(9) % 4
+        } else {
+            dice.roll(if futures.is_some() { 13 } else { 9 })
+        };
+        let step = match roll {
+            ..4 => {
                 bodies.push(body(dice));
-                format!("execute T{}", bodies.len())
+                match &mut futures {
+                    Some(futures) => futures.hand_in(dice, bodies.len()),
+                    None => format!("execute T{}", bodies.len()),
+                }
             }
             4 | 5 => closing(dice, &scripts[thread]),
             6 => setting(dice),
             7 => format!("remove T{}", 1 + dice.roll(bodies.len() - 1)),
             8 => (*dice.pick(&["sleep 10ms", "settle", "prestart", "interrupt first"])).to_owned(),
-            _ => (*dice.pick(&["fail-next-spawn", "decline-next-spawn"])).to_owned(),
+            9 => (*dice.pick(&["fail-next-spawn", "decline-next-spawn"])).to_owned(),
+            _ => futures.as_ref().map(|futures| futures.step(dice)).unwrap_or_default(),
         };
         scripts[thread].push(step);
     }
@@ -57,15 +92,13 @@ pub fn racing(dice: &mut impl Dice, most_steps: usize) -> String {
 
 /// A `[pool]` table with at most three workers.
 pub(super) fn pool(dice: &mut impl Dice) -> String {
+    pool_with(dice, &QUEUES[..PLAIN_QUEUES])
+}
+
+fn pool_with(dice: &mut impl Dice, queues: &[&str]) -> String {
     let core = *dice.pick(&[1, 0, 2]);
     let max = core.max(1) + dice.roll(1);
-    let queue = dice.pick(&[
-        "capacity = 1",
-        "capacity = 2",
-        "queue = \"handoff\"",
-        "queue = \"array\"\ncapacity = 1",
-        "capacity = \"unbounded\"",
-    ]);
+    let queue = dice.pick(queues);
     let reject = dice.pick(&["abort", "caller-runs", "discard", "discard-oldest"]);
     let core_timeout = dice.one_in(4);
     format!(
