@@ -1,0 +1,90 @@
+//! Futures and each kind of queue under the search, loom and shuttle.
+
+mod common;
+
+use common::{scenario_path, search_all, violated};
+use juc::Semantics;
+use juc_model::engines::{Check, Engine};
+use juc_model::scenario::Clock;
+use juc_model::trace::{Detail, SavedTrace};
+use juc_model::{Scenario, Search, Verdict};
+use std::fs;
+
+const DEADLOCK: &str = "nested-get.toml";
+
+fn load(name: &str) -> Scenario {
+    Scenario::load(&scenario_path(name)).unwrap()
+}
+
+fn verify_each(folder: &str, semantics: &[Semantics]) {
+    let names = fs::read_dir(scenario_path(folder)).unwrap().map(|file| file.unwrap().file_name());
+    for name in names.filter(|name| name != DEADLOCK) {
+        let scenario = load(&format!("{folder}/{}", name.display()));
+        for &semantics in semantics {
+            let report = search_all(&scenario, semantics);
+            let found = violated(&report, &scenario);
+            assert_eq!(report.verdict(), Verdict::Verified, "{name:?} {semantics}: {found:?}");
+        }
+    }
+}
+
+/// Both must finish with no bound, and see just what the search sees.
+fn verify_under_loom_and_shuttle(scenario: &Scenario) {
+    let outcomes = search_all(scenario, Semantics::Juc).outcomes;
+    for engine in [Engine::Loom(None), Engine::Shuttle] {
+        let report = Check::new(scenario, Semantics::Juc, engine).run().unwrap();
+        let results = (report.verdict(), &report.outcomes);
+        assert_eq!(results, (Verdict::Verified, &outcomes), "{} under {engine:?}", scenario.name);
+    }
+}
+
+#[test]
+fn the_search_verifies_the_futures() {
+    verify_each("futures", &Semantics::ALL);
+}
+
+/// A queue has no branch on the semantics.
+#[test]
+fn the_search_finds_each_queue_as_good_as_a_sequential_one() {
+    verify_each("queues", &[Semantics::Juc]);
+}
+
+#[test]
+fn loom_and_shuttle_verify_run_against_cancel_against_get() {
+    for name in ["run-cancel-get", "cancel-interrupt"] {
+        verify_under_loom_and_shuttle(&load(&format!("futures/{name}.toml")));
+    }
+}
+
+#[test]
+fn loom_and_shuttle_verify_each_queue() {
+    for kind in ["linked", "array", "priority", "delay", "handoff", "fair-handoff"] {
+        let mut scenario = load(&format!("queues/{kind}.put-take.toml"));
+        // loom cannot race a clock that is read.
+        scenario.clock = (kind == "delay").then_some(Clock::Patient);
+        verify_under_loom_and_shuttle(&scenario);
+    }
+}
+
+#[test]
+fn tasks_that_wait_for_subtasks_in_their_own_pool_deadlock() {
+    let scenario = load(&format!("futures/{DEADLOCK}"));
+    let report = Search::new(&scenario, Semantics::Juc).run();
+    assert!(violated(&report, &scenario).contains(&"no-deadlock".to_owned()));
+    let (violation, witness) = (&report.findings[0].violation, report.findings[0].witness.as_ref());
+    let (saved, _) = SavedTrace::of_witness(
+        &scenario,
+        Semantics::Juc,
+        report.clock,
+        violation,
+        witness.unwrap(),
+        Detail::Folded,
+    );
+    assert_eq!(
+        saved.trace.stuck,
+        [
+            "client waits for Parent, which is running on worker-1",
+            "worker-1, running Parent, waits for Child, which is queued for a worker",
+        ]
+    );
+}
