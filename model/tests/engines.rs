@@ -102,10 +102,14 @@ fn the_engines_agree_on_timeouts_choices_questions_and_deadlocks() {
         // Only a timeout that fires early lets B be handed in.
         "threads.closer = ['shutdown']
          threads.waiter = ['await-termination 1s', 'if last is timed-out: execute B']",
-        // Only the longer sleep ends after the gate has opened.
+        // Only the longer sleep ends after the shutdown.
         "clock = 'patient'
          threads.a = ['sleep 1ms..3ms', 'execute A']
          threads.b = ['sleep 2ms', 'shutdown']",
+        // Only a sleep inside the range would find the pool at its larger size.
+        "clock = 'patient'
+         threads.a = ['sleep 1ms..9ms', 'expect max == 1']
+         threads.b = ['sleep 2ms', 'set-max 2', 'sleep 6ms', 'set-max 1']",
         "threads.a = ['execute A']\nthreads.b = ['expect A is not running']",
         "threads.a = ['execute A', 'execute B']\nthreads.b = ['if queued == 1: remove B']",
         "threads.a = ['execute A', 'expect completed == 0']",

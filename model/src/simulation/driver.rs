@@ -4,7 +4,7 @@ use super::{Ending, Referee, Run, Simulation};
 use crate::budget::{Budget, Cutoff};
 use crate::properties::{Event, Outcome, Probe};
 use crate::scenario::Gauge;
-use crate::sim::{Choice, Execution, Move, Op, Scheduler, ThreadId};
+use crate::sim::{Choice, Coverage, Execution, Move, Op, Scheduler, ThreadId};
 use crate::trace::{Narrator, Record};
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,6 +14,8 @@ const PATIENCE: u64 = 1_000_000;
 
 pub(super) struct Driver<'s, 'a> {
     pub(super) referee: Referee<'a>,
+    /// Which points in a range of time the scheduler may pick.
+    ranges: Coverage,
     settings: &'s Simulation<'a>,
     narrator: Option<Narrator<'a>>,
     steps: u64,
@@ -22,7 +24,7 @@ pub(super) struct Driver<'s, 'a> {
 }
 
 impl<'s, 'a> Driver<'s, 'a> {
-    pub(super) fn new(settings: &'s Simulation<'a>) -> Self {
+    pub(super) fn new(settings: &'s Simulation<'a>, ranges: Coverage) -> Self {
         let mut execution = Execution::new(&settings.plan, None);
         if settings.tracing.is_some() || settings.keeps_records {
             execution.world_mut().log = Some(Vec::new());
@@ -32,6 +34,7 @@ impl<'s, 'a> Driver<'s, 'a> {
         let narrator = |(detail, rows)| Narrator::new(settings.scenario, detail, rows);
         Self {
             referee,
+            ranges,
             settings,
             narrator: settings.tracing.map(narrator),
             steps: 0,
@@ -89,10 +92,13 @@ impl<'s, 'a> Driver<'s, 'a> {
         thread: ThreadId,
         scheduler: &mut (impl Scheduler + ?Sized),
     ) -> Option<u64> {
-        let Op::Choose(most, _) = self.referee.execution.world().thread(thread).op else {
+        let Op::Choose(most, coverage) = self.referee.execution.world().thread(thread).op else {
             return Some(self.referee.reply(thread).unwrap_or_default().into());
         };
-        let number = scheduler.choose(most)?;
+        let number = match (coverage, self.ranges) {
+            (Coverage::BothEnds, Coverage::BothEnds) => scheduler.choose(1)? * most,
+            _ => scheduler.choose(most)?,
+        };
         assert!(number <= most, "the scheduler chose {number}, which is above {most}");
         self.referee.decided(Choice::Number(number));
         Some(number)

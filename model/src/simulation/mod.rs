@@ -10,7 +10,7 @@ use crate::budget::{Budget, Cutoff, Limits};
 use crate::harness::Plan;
 use crate::properties::{Judge, Outcome, Violation};
 use crate::scenario::{Clock, Gauge, Scenario};
-use crate::sim::{Choice, Scheduler, ThreadId};
+use crate::sim::{Choice, Coverage, Scheduler, ThreadId};
 use crate::trace::{Detail, Record, Trace};
 use crate::verdict::Verdict;
 use driver::Driver;
@@ -152,18 +152,19 @@ impl<'a> Simulation<'a> {
     /// # Panics
     /// If `scheduler` picks something that it was not offered.
     pub fn run(&self, scheduler: &mut dyn Scheduler) -> Run {
-        let mut driver = Driver::new(self);
+        let mut driver = Driver::new(self, Coverage::Every);
         let ending = driver.run(scheduler, &mut Budget::new(self.limits));
         driver.finish(ending)
     }
 
-    /// One of many runs: it shares their budget, and spends no time on a [`Run`].
+    /// One of many runs: it shares their budget, and spends no time on a [`Run`]. Like every
+    /// check, it takes a range of time to mean its two ends.
     pub(crate) fn sample(
         &self,
         scheduler: &mut impl Scheduler,
         budget: &mut Budget,
     ) -> (Referee<'a>, Ending) {
-        let mut driver = Driver::new(self);
+        let mut driver = Driver::new(self, Coverage::BothEnds);
         let ending = driver.run(scheduler, budget);
         (driver.referee, ending)
     }

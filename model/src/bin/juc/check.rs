@@ -201,7 +201,11 @@ impl Searched<'_> {
                 "{states}, {outcomes}, {clock} clock; chance of a missed state about {chance:.0e}"
             ),
         );
-        print_skipped_and_fates(scenario, &report.outcomes);
+        if !scenario.checks.skip.is_empty() {
+            let names: Vec<_> = scenario.checks.skip.iter().map(ToString::to_string).collect();
+            output::labelled("skipped", &names.join(", "));
+        }
+        print_fates(scenario, &report.outcomes);
     }
 }
 
@@ -211,11 +215,7 @@ pub fn every_interleaving(scenario: &Scenario) -> String {
     format!("every interleaving{}", horizon.unwrap_or_default())
 }
 
-pub fn print_skipped_and_fates(scenario: &Scenario, outcomes: &BTreeSet<Outcome>) {
-    if !scenario.checks.skip.is_empty() {
-        let names: Vec<_> = scenario.checks.skip.iter().map(ToString::to_string).collect();
-        output::labelled("skipped", &names.join(", "));
-    }
+pub fn print_fates(scenario: &Scenario, outcomes: &BTreeSet<Outcome>) {
     if outcomes.len() <= LISTED_OUTCOMES && !scenario.tasks.is_empty() {
         for (place, outcome) in outcomes.iter().enumerate() {
             output::labelled(if place == 0 { "fates" } else { "" }, &outcome.to_string());

@@ -1,6 +1,6 @@
 //! What `juc check` says of a check by loom, shuttle or random schedules.
 
-use crate::check::{Checked, Shown, every_interleaving, print_skipped_and_fates};
+use crate::check::{Checked, Shown, every_interleaving, print_fates};
 use crate::json;
 use crate::output::{self, count};
 use juc::Semantics;
@@ -53,10 +53,12 @@ impl Checked for Explored<'_> {
             output::headline(verdict, &subject, semantics, scenario);
             output::labelled("", &self.summary());
         }
-        let unchecked: Vec<_> = report.unchecked.iter().map(|open| open.name(scenario)).collect();
+        let skipped = scenario.checks.skip.iter().map(ToString::to_string);
+        let open = report.unchecked.iter().map(|open| open.name(scenario));
+        let unchecked: Vec<_> = skipped.chain(open).collect();
         output::labelled("", &format!("not checked: {}", unchecked.join("; ")));
         if verdict == Verdict::Verified {
-            print_skipped_and_fates(scenario, &report.outcomes);
+            print_fates(scenario, &report.outcomes);
         }
     }
 

@@ -62,12 +62,12 @@ pub(super) fn of_event(event: &Event, flag: ObjectId, touches: &mut Vec<Touch>) 
                 touches.extend([read(Stopping), Read(Object(flag))]);
             }
         }
-        Event::Settled(_, Fate::Ran | Fate::Interrupted) => {
-            touches.extend([read(Stopping), Read(Object(flag))]);
-        }
         Event::Settled(instance, fate) => {
-            touches.push(Write(Task(instance.task)));
-            if fate == Fate::Failed {
+            let fates = Task(instance.task);
+            // Only the thread that runs a task can say that it ran, and only once it has started.
+            let has_run = matches!(fate, Fate::Ran | Fate::Interrupted);
+            touches.push(if has_run { Read(fates) } else { Write(fates) });
+            if has_run || fate == Fate::Failed {
                 touches.extend([read(Stopping), Read(Object(flag))]);
             }
         }

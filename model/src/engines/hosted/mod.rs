@@ -135,15 +135,11 @@ pub(super) fn live<H: Host>(thread: ThreadId) {
     if let Some(body) = body {
         with_run(|run| run.begin_step(thread, 0));
         body();
-        let is_over = with(|hosting| {
-            let execution = &mut hosting.run().referee.execution;
-            execution.take_back();
-            execution.world_mut().end_thread();
-            end_step(hosting).1
+        with_run(|run| {
+            run.referee.execution.take_back();
+            run.referee.execution.world_mut().end_thread();
         });
-        if !is_over {
-            H::publish(thread);
-        }
+        end_step::<H>();
     }
     if with_run(|run| run.is_over()) {
         H::retire(thread);
@@ -152,26 +148,29 @@ pub(super) fn live<H: Host>(thread: ThreadId) {
 
 /// Ends one step of the calling thread, and returns when it is to take the next.
 fn stop<H: Host>() -> Resumption {
-    let (thread, is_over) = with(end_step);
-    let mut number = 0;
-    if !is_over {
-        H::publish(thread);
-        let pace = with(|hosting| {
-            let (run, sharing, _) = hosting.parts();
-            (!run.is_over()).then(|| run.pace(thread, sharing))
-        });
-        if let Some(pace @ (Pace::Joined | Pace::Scheduled)) = pace {
-            number = H::await_turn(thread, pace);
-        }
-    }
+    let thread = end_step::<H>();
+    let pace = with(|hosting| {
+        let (run, sharing, _) = hosting.parts();
+        if run.is_over() { Pace::Private } else { run.pace(thread, sharing) }
+    });
+    let number = if pace == Pace::Private { 0 } else { H::await_turn(thread, pace) };
     if with_run(|run| run.is_over()) {
         H::retire(thread);
     }
     with_run(|run| run.begin_step(thread, number))
 }
 
-/// Returns whose step it was, and whether the run is over.
-fn end_step(hosting: &mut Hosting) -> (ThreadId, bool) {
-    let (run, sharing, campaign) = hosting.parts();
-    (run.end_step(sharing, campaign), run.is_over())
+/// Returns whose step it was.
+fn end_step<H: Host>() -> ThreadId {
+    let (thread, counts) = with(|hosting| {
+        let (run, sharing, campaign) = hosting.parts();
+        let was_over = run.is_over();
+        let thread = run.end_step(sharing, campaign);
+        // The step that finishes a run can race like any other.
+        (thread, !was_over && matches!(run.end, None | Some(End::Finished)))
+    });
+    if counts {
+        H::publish(thread);
+    }
+    thread
 }

@@ -10,6 +10,7 @@ use super::{Reach, Report, Unchecked};
 use crate::properties::BuiltIn;
 use crate::scenario::Clock;
 use crate::sim::on_large_stack;
+use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 use threads::Learnt;
@@ -24,7 +25,7 @@ const BRANCHES_PER_STEP: usize = 128;
 
 thread_local! {
     /// loom wants a closure that is `Send`, though it never leaves this thread.
-    static LEARNT: std::cell::RefCell<Rc<Learnt>> = std::cell::RefCell::default();
+    static LEARNT: RefCell<Rc<Learnt>> = RefCell::default();
 }
 
 pub(super) fn check(campaign: Campaign, limit: Option<u8>) -> Report {

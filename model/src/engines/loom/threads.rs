@@ -11,6 +11,7 @@ use crate::scenario::Clock;
 use crate::sim::{Move, Op, ThreadId, on_large_stack};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 const EVERYTHING: Place = Place::Ledger(Ledger::Everything);
 
@@ -44,7 +45,7 @@ pub(super) struct Threads {
 pub(super) fn run(learnt: &Rc<Learnt>, terms: Terms) {
     hosted::begin_run::<Threads>(terms);
     learnt.choices.borrow_mut().begin_run();
-    let plan = hosted::with(|hosting| std::sync::Arc::clone(&hosting.campaign.plan));
+    let plan = hosted::with(|hosting| Arc::clone(&hosting.campaign.plan));
     let threads = Rc::new(Threads {
         learnt: Rc::clone(learnt),
         objects: Objects::new(learnt.threads.get(), plan.scenario.tasks.len()),

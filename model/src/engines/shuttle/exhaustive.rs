@@ -132,23 +132,23 @@ impl Exhaustive {
         (!turns.is_empty()).then_some(Node { fingerprint, turns, asleep, footprint })
     }
 
+    /// Adds to the last turn what it has touched. That is the same each time that it is repeated.
     fn close_turn(&mut self) {
         let footprint = FOOTPRINT.take();
-        if let Some(node) = self.depth.checked_sub(1).and_then(|last| self.path.get_mut(last)) {
-            node.footprint = footprint;
+        if let Some(node) = self.depth.checked_sub(1).map(|last| &mut self.path[last]) {
+            node.footprint.reads |= footprint.reads;
+            node.footprint.writes |= footprint.writes;
         }
     }
 }
 
 impl Picker for Exhaustive {
     fn begin_run(&mut self) -> bool {
-        // The step that ends a run is not witnessed, so take that turn to conflict with any other.
-        if let Some(node) = self.path.last_mut().filter(|_| self.depth > 0) {
-            node.footprint = Footprint { reads: !0, writes: !0 };
-        }
+        self.close_turn();
         self.depth = 0;
         while let Some(node) = self.path.last_mut() {
-            node.asleep.extend(node.turns.pop().map(|(_, mover)| (mover, node.footprint)));
+            let footprint = std::mem::take(&mut node.footprint);
+            node.asleep.extend(node.turns.pop().map(|(_, mover)| (mover, footprint)));
             if !node.turns.is_empty() {
                 return true;
             }
@@ -163,7 +163,7 @@ impl Picker for Exhaustive {
             return Err(End::CutShort(Cutoff::TooManyObjects));
         }
         if self.depth == self.path.len() {
-            let node = self.enter(run).ok_or(End::Stopped).inspect_err(|_| self.depth = 0)?;
+            let node = self.enter(run).ok_or(End::Stopped)?;
             self.path.push(node);
         } else if self.depth + 1 == self.path.len()
             && self.path[self.depth].fingerprint != fingerprint(run, self.keeps_time)

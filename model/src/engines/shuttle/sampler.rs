@@ -54,8 +54,11 @@ impl Picker for Sampler {
         let mut offered = run.referee.offered().iter().copied();
         let mover = offered.find(|&mover| task_of(mover) == task).expect("it picks one of `tasks`");
         let number = match mover {
-            Move::Thread(thread) if let Op::Choose(most, _) = run.world().thread(thread).op => {
-                (u128::from(self.scheduler.next_u64()) % (u128::from(most) + 1)) as u64
+            Move::Thread(thread)
+                if let Op::Choose(most, coverage) = run.world().thread(thread).op =>
+            {
+                let answers: Vec<_> = coverage.answers(most).collect();
+                answers[(self.scheduler.next_u64() % answers.len() as u64) as usize]
             }
             _ => 0,
         };
