@@ -2,7 +2,7 @@
 //!
 //! A [`Scenario`] describes a pool, the threads that use it and what must be true. A [`Search`]
 //! covers every interleaving of it; a [`Simulation`] runs one. The `juc` command is a thin layer
-//! over these two.
+//! over these two. The [`engines`] give a second opinion: loom, shuttle and random schedules.
 
 mod budget;
 pub mod claims;

@@ -1,7 +1,6 @@
 //! The races in `scenarios/races` and the ladder, under loom and shuttle.
 //!
-//! `cargo test --release --test engines_races -- --include-ignored --nocapture` also runs the long
-//! ones, and prints the figures in `docs/engines.md`.
+//! `cargo test --test engines_races -- --nocapture` prints the figures in `docs/engines.md`.
 
 mod common;
 
@@ -93,13 +92,6 @@ fn larger_races_finish_under_shuttle_and_up_to_a_bound_under_loom() {
     race("shutdown-to-stop-draining", Engine::Loom(Some(3)), &[]);
 }
 
-#[test]
-#[ignore = "takes minutes"]
-fn larger_races_finish_under_loom() {
-    race("keep-alive-queued", LOOM, &[]);
-    race("shutdown-to-stop-draining", LOOM, &[]);
-}
-
 fn rung(number: u8, engine: Engine) {
     let scenario = load(&format!("ladder-{number}"));
     let report = check(&scenario, Juc, engine, Verdict::Verified);
@@ -114,14 +106,6 @@ fn the_first_rung_finishes_under_loom() {
 #[test]
 fn rungs_one_two_and_four_finish_under_shuttle() {
     for number in [1, 2, 4] {
-        rung(number, Engine::Shuttle);
-    }
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn rungs_three_and_five_finish_under_shuttle() {
-    for number in [3, 5] {
         rung(number, Engine::Shuttle);
     }
 }

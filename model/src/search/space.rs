@@ -15,7 +15,7 @@ use crate::properties::{
 };
 use crate::scenario::{Clock, ConditionId, Scenario};
 use crate::sim::{
-    CLOCK, Counters, Coverage, Execution, Forgetting, ObjectId, Op, Permit, Tracking, tick_length,
+    CLOCK, Counters, Execution, Forgetting, ObjectId, Op, Permit, Tracking, tick_length,
 };
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -250,8 +250,9 @@ impl<'a> Space<'a> {
             match self.table.value(state.get(actor)).op {
                 Op::Ended => {}
                 Op::Settle => settling.push(stride(0)),
-                Op::Choose(most, Coverage::Every) => self.strides.extend((0..=most).map(stride)),
-                Op::Choose(most, Coverage::BothEnds) => self.strides.extend([0, most].map(stride)),
+                Op::Choose(most, coverage) => {
+                    self.strides.extend(coverage.answers(most).map(stride))
+                }
                 Op::Ask(question) => {
                     let figures = self.figures(state, path, Probing::For(question.condition))?;
                     let history = self.monitor.history(state.history());

@@ -3,7 +3,7 @@
 use crate::engines::hosted::Run;
 use crate::sim::{CLOCK, Digest, Mentions};
 
-/// A run with more objects has some that no [`Mentions`] can name. One turn makes far fewer than 32.
+/// Past this, the next turn might make an object that no [`Mentions`] can name.
 pub(super) const MOST_OBJECTS: usize = Mentions::BITS as usize - 32;
 
 /// Covers what each live thread remembers, each object that one can still reach, and the history.

@@ -67,7 +67,10 @@ impl<P: Picker> Gate<P> {
     fn next_turn(&self, run: &Run, runnable: &[&Task], current: TaskId) -> Result<Turn, End> {
         let offered = run.referee.offered();
         // What a thread does before its first operation is its own affair.
-        let is_new = |mover: &&Move| matches!(mover, Move::Thread(thread) if run.world().thread(*thread).op == Op::Start);
+        let is_new = |mover: &&Move| match **mover {
+            Move::Thread(thread) => run.world().thread(thread).op == Op::Start,
+            Move::Tick => false,
+        };
         if let Some(&mover) = offered.iter().find(is_new) {
             return Ok(Turn { mover, number: 0 });
         }
