@@ -256,10 +256,17 @@ fn load_says_what_is_wrong_with_a_file() {
 
 #[test]
 fn every_bundled_scenario_parses() {
-    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios")).unwrap();
-    let errors: Vec<_> = files.map(|file| Scenario::load(&file.unwrap().path()).err()).collect();
-    assert!(!errors.is_empty());
-    assert_eq!(errors.iter().flatten().next(), None);
+    let mut paths = vec![std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios")];
+    let mut parsed = 0;
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else {
+            assert_eq!(Scenario::load(&path).err(), None);
+            parsed += 1;
+        }
+    }
+    assert!(parsed > 0);
 }
 
 #[test]
