@@ -1,5 +1,6 @@
 use super::hooks::Hooks;
 use super::settings::{stored_sizes, stored_time};
+use super::telemetry::Telemetry;
 use super::{
     ConfigError, Ctl, Decision, NamedThreads, OnDrop, PoolHandle, Reason, RejectionHandler,
     RejectionPolicy, RunState, Shared, ThreadFactory, ThreadPoolExecutor,
@@ -24,11 +25,13 @@ const DEFAULT_CAPACITY: usize = 1024;
 /// | keep-alive time | 60 s, and core workers do not time out |
 /// | rejection | [`RejectionPolicy::Abort`] |
 /// | thread names | `pool-N-thread-M` |
+/// | name in metrics and traces | `pool` |
 /// | semantics | [`Semantics::Juc`] |
 ///
 /// Hooks may call back into the pool.
 #[must_use]
 pub struct Builder<R: Runtime = Os> {
+    name: String,
     core: Option<usize>,
     maximum: Option<Limit>,
     keep_alive: Duration,
@@ -50,6 +53,7 @@ impl<R: Runtime> Builder<R> {
     /// The defaults, on any runtime. For real threads, [`ThreadPoolExecutor::builder`] is shorter.
     pub fn new() -> Self {
         Self {
+            name: "pool".to_owned(),
             core: None,
             maximum: None,
             keep_alive: Duration::from_secs(60),
@@ -60,6 +64,12 @@ impl<R: Runtime> Builder<R> {
             hooks: Hooks::default(),
             semantics: Semantics::default(),
         }
+    }
+
+    /// The `pool` label of its metrics and tracing events. The
+    /// [thread factory](Self::thread_factory) names its threads.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
     }
 
     /// How many workers to start before any task is queued, and to keep when idle.
@@ -186,6 +196,7 @@ impl<R: Runtime> Builder<R> {
             handler: self.handler,
             hooks: self.hooks,
             semantics: self.semantics,
+            telemetry: Telemetry::new(&self.name),
             identity: R::identity(),
         };
         let handle = PoolHandle { shared: Arc::new(shared) };

@@ -47,7 +47,7 @@ impl<R: Runtime> PoolHandle<R> {
     pub fn execute(&self, task: impl Into<Task<R>>) -> Result<Admission<R>, Rejected<R>> {
         let pool = &*self.shared;
         // Each further round is a handler calling `execute` again, which in Java is a recursion.
-        R::repeat("execute", task.into(), |task| {
+        R::repeat("execute", task.into().in_current_span(), |task| {
             let (mut task, intake) = R::scope("", task, |task| {
                 let (task, intake) = match self.intake_unless_below_core() {
                     Some(intake) => (task, intake),
@@ -128,6 +128,7 @@ impl<R: Runtime> PoolHandle<R> {
     fn reject(&self, task: Task<R>, reason: Reason) -> Flow<R, Task<R>> {
         R::scope("reject", (task, reason), |(task, reason)| {
             self.shared.rejected_count.add(1);
+            self.shared.telemetry.rejected(&reason);
             let task = task.kept_back(DropReason::Discarded);
             match self.shared.handler.rejected_execution(task, &reason, self) {
                 Decision::Refuse(task, reason) => Break(Err(Rejected::new(task, reason))),

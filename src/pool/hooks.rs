@@ -39,6 +39,7 @@ impl<R: Runtime> Supervisor<R> for Shared<R> {
     }
 
     fn report(&self, failure: Failure<R>) {
+        self.telemetry.failed(&failure);
         contain(|| (self.hooks.on_failure)(failure));
     }
 }

@@ -136,7 +136,11 @@ impl<R: Runtime> PoolHandle<R> {
         let ctl = &self.shared.ctl;
         R::repeat("advance_run_state", (), |()| {
             let c = ctl.get();
-            if c.is_at_least(target) || ctl.compare_and_set(c, Ctl::new(target, c.worker_count())) {
+            if c.is_at_least(target) {
+                return Break(());
+            }
+            if ctl.compare_and_set(c, Ctl::new(target, c.worker_count())) {
+                self.shared.telemetry.entered(target);
                 return Break(());
             }
             Continue(())
@@ -171,8 +175,10 @@ impl<R: Runtime> PoolHandle<R> {
             if !pool.ctl.compare_and_set(c, Ctl::new(RunState::Tidying, 0)) {
                 return Continue(());
             }
+            pool.telemetry.entered(RunState::Tidying);
             let hook = catch(|| (pool.hooks.terminated)(self));
             pool.ctl.set(Ctl::new(RunState::Terminated, 0));
+            pool.telemetry.entered(RunState::Terminated);
             let waiting = pool.termination.lock().signal_all();
             waiting.iter().for_each(Thread::unpark);
             match hook {

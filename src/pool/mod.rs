@@ -19,6 +19,7 @@ mod run_worker;
 mod service;
 mod settings;
 mod stats;
+mod telemetry;
 mod worker;
 
 pub use builder::Builder;
@@ -39,6 +40,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
+use telemetry::Telemetry;
 use worker::Worker;
 
 /// A pool of threads that run tasks. Its methods are those of [`PoolHandle`].
@@ -104,6 +106,7 @@ struct Shared<R: Runtime> {
     handler: Box<dyn RejectionHandler<R>>,
     hooks: Hooks<R>,
     semantics: Semantics,
+    telemetry: Telemetry,
     /// Stands for all of the above in a model, so it is made last.
     identity: R::Identity,
 }

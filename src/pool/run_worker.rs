@@ -53,6 +53,7 @@ impl<R: Runtime> PoolHandle<R> {
     fn run_worker(&self, worker: &Worker<R>, first_task: Option<Task<R>>) -> Option<Worker<R>> {
         let pool = &*self.shared;
         let thread = worker.thread();
+        pool.telemetry.worker_started();
         let exit = R::scope("run_worker", first_task, |first_task| {
             worker.unlock();
             R::repeat("", first_task, |first_task| {
@@ -71,6 +72,7 @@ impl<R: Runtime> PoolHandle<R> {
                         thread.interrupt();
                     }
                 });
+                pool.telemetry.task_started();
                 let exit = R::scope("", task, |task| {
                     let ticket = task.ticket();
                     let after = |panic: Option<&PanicPayload>| {
@@ -90,11 +92,13 @@ impl<R: Runtime> PoolHandle<R> {
                     after(Some(&*panic)).unwrap_or_else(dismiss);
                     Some(self.uncaught(panic))
                 });
+                pool.telemetry.task_ended();
                 worker.completed_tasks().add(1);
                 worker.unlock();
                 exit.map_or(Continue(None), Break)
             })
         });
+        pool.telemetry.worker_stopped();
         self.process_worker_exit(worker, exit)
     }
 

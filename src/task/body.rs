@@ -46,14 +46,29 @@ impl<F: FnOnce() + Send> Body for Closure<F> {
     }
 }
 
-/// A wrapper, so that tasks with no order pay nothing for it.
-pub(super) struct Ordered {
+/// A wrapper, so that tasks with no order and no span pay nothing for it.
+pub(super) struct Annotated {
     pub(super) inner: Storage,
     pub(super) order: Order,
+    #[cfg(feature = "tracing")]
+    pub(super) span: tracing::Span,
 }
 
-impl Body for Ordered {
+impl Annotated {
+    pub(super) fn new(inner: Storage, order: Order) -> Self {
+        Self {
+            inner,
+            order,
+            #[cfg(feature = "tracing")]
+            span: tracing::Span::none(),
+        }
+    }
+}
+
+impl Body for Annotated {
     fn call(&mut self) {
+        #[cfg(feature = "tracing")]
+        let _entered = self.span.enter();
         self.inner.call();
     }
 

@@ -5,7 +5,7 @@ mod body;
 pub(crate) use body::Body;
 
 use crate::runtime::{Os, Runtime};
-use body::{Closure, Order, Ordered};
+use body::{Annotated, Closure, Order};
 use smallbox::{SmallBox, smallbox};
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -117,8 +117,19 @@ impl<R: Runtime> Task<R> {
         self
     }
 
+    /// Makes it run inside the caller's span, if the `tracing` feature is on and there is one.
+    #[inline]
+    pub(crate) fn in_current_span(self) -> Self {
+        #[cfg(feature = "tracing")]
+        if let Some(span) = Some(tracing::Span::current()).filter(|span| !span.is_none()) {
+            let annotated = Annotated { order: self.body.order(), inner: self.body, span };
+            return Self { body: smallbox!(annotated), ticket: self.ticket };
+        }
+        self
+    }
+
     fn with_order(self, order: Order) -> Self {
-        Self { body: smallbox!(Ordered { inner: self.body, order }), ticket: self.ticket }
+        Self { body: smallbox!(Annotated::new(self.body, order)), ticket: self.ticket }
     }
 }
 
