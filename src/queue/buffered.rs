@@ -5,6 +5,7 @@ use crate::runtime::{Mutex, Os, Runtime};
 use crate::sync::{Attempt, Condition, Timeout, WaitError, wait_with};
 use crate::thread::Thread;
 use crate::{ConfigError, Limit, Task, Ticket};
+use std::collections::VecDeque;
 use std::hash::Hash;
 use std::task::Poll;
 use std::time::Duration;
@@ -14,7 +15,9 @@ pub trait Store<R: Runtime>: Hash + Send + 'static {
     /// A task may be held back, so a taker that leaves must pass its timer on to another.
     const HOLDS_BACK: bool = false;
 
-    fn push(&mut self, task: Task<R>);
+    /// The run at whose end the caller must add `task`. It is only lent, so that if a comparator
+    /// panics, the task's `Drop`, which may use the queue, runs after the lock is released.
+    fn make_place_for(&mut self, task: &Task<R>) -> &mut VecDeque<Task<R>>;
     fn pop(&mut self) -> Result<Task<R>, NotReady>;
     fn remove(&mut self, ticket: Ticket<R>) -> Option<Task<R>>;
     fn remove_cancelled(&mut self) -> Vec<Task<R>>;
@@ -54,19 +57,16 @@ impl<S: Store<R>, R: Runtime> BufferedQueue<S, R> {
     }
 
     /// Makes `change` under the lock, and then wakes whom it says.
-    fn update<I: Send + 'static, O: Hash>(
+    fn update<O: Hash>(
         &self,
         name: &'static str,
-        input: I,
-        change: impl Fn(&mut State<S, R>, I) -> (O, Wake<R>) + Sync,
+        change: impl Fn(&mut State<S, R>) -> (O, Wake<R>) + Sync,
     ) -> O {
-        R::scope(name, input, |input| {
-            Wake::after(R::scope("", input, |input| change(&mut self.0.lock(), input)))
-        })
+        R::scope(name, (), |()| Wake::after(R::scope("", (), |()| change(&mut self.0.lock()))))
     }
 
     fn take_out<O: Hash>(&self, name: &'static str, take: impl Fn(&mut S) -> O + Sync) -> O {
-        self.update(name, (), |state, ()| (take(&mut state.tasks), state.made_room()))
+        self.update(name, |state| (take(&mut state.tasks), state.made_room()))
     }
 }
 
@@ -75,10 +75,8 @@ impl<S: Store<R>, R: Runtime> State<S, R> {
         Limit::AtMost(self.tasks.len()) < self.capacity
     }
 
-    fn add(&mut self, task: Task<R>) -> (Ticket<R>, Wake<R>) {
-        let ticket = task.ticket();
-        self.tasks.push(task);
-        (ticket, Wake { taker: self.not_empty.signal(), ..self.made_room() })
+    fn added(&mut self) -> Wake<R> {
+        Wake { taker: self.not_empty.signal(), ..self.made_room() }
     }
 
     /// One putter is enough: having added its task, it comes here and wakes the next.
@@ -98,12 +96,16 @@ impl<R: Runtime> Wake<R> {
 
 impl<S: Store<R>, R: Runtime> BlockingQueue<R> for BufferedQueue<S, R> {
     fn offer(&self, task: Task<R>) -> Result<Ticket<R>, Task<R>> {
-        self.update("queue.offer", task, |state, task| {
-            if !state.has_room() {
-                return (Err(task), Wake::NO_ONE);
-            }
-            let (ticket, wake) = state.add(task);
-            (Ok(ticket), wake)
+        R::scope("queue.offer", task, |task| {
+            Wake::after(R::scope("", task, |task| {
+                let state = &mut *self.0.lock();
+                if !state.has_room() {
+                    return (Err(task), Wake::NO_ONE);
+                }
+                let ticket = task.ticket();
+                state.tasks.make_place_for(&task).push_back(task);
+                (Ok(ticket), state.added())
+            }))
         })
     }
 
@@ -116,8 +118,9 @@ impl<S: Store<R>, R: Runtime> BlockingQueue<R> for BufferedQueue<S, R> {
                     Poll::Pending => Attempt::Wait(task, Timeout::Never),
                     Poll::Ready(Err(error)) => Attempt::Done((Err((task, error)), Wake::NO_ONE)),
                     Poll::Ready(Ok(())) => {
-                        let (ticket, wake) = state.add(task);
-                        Attempt::Done((Ok(ticket), wake))
+                        let ticket = task.ticket();
+                        state.tasks.make_place_for(&task).push_back(task);
+                        Attempt::Done((Ok(ticket), state.added()))
                     }
                 }
             }))
@@ -182,7 +185,7 @@ impl<S: Store<R>, R: Runtime> BlockingQueue<R> for BufferedQueue<S, R> {
         if capacity == Limit::AtMost(0) {
             return Err(ConfigError::ZeroCapacity);
         }
-        self.update("queue.set_capacity", (), |state, ()| {
+        self.update("queue.set_capacity", |state| {
             state.capacity = capacity;
             (Ok(()), state.made_room())
         })

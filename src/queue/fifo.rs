@@ -69,8 +69,8 @@ impl<Memory, R: Runtime> Fifo<Memory, R> {
 }
 
 impl<Memory: Hash + Send + 'static, R: Runtime> Store<R> for Fifo<Memory, R> {
-    fn push(&mut self, task: Task<R>) {
-        self.tasks.push_back(task);
+    fn make_place_for(&mut self, _: &Task<R>) -> &mut VecDeque<Task<R>> {
+        &mut self.tasks
     }
 
     fn pop(&mut self) -> Result<Task<R>, NotReady> {

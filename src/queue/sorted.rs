@@ -19,8 +19,8 @@ pub trait Sorting<R: Runtime>: Hash + Send + 'static {
 }
 
 /// Tasks in the order of `S`, and first in, first out among equals.
-// Only `push` compares keys, and before it changes anything. So a comparison that panics leaves the
-// tasks as they were.
+// Only `make_place_for` compares keys, and before it changes anything. So a comparison that panics
+// leaves the tasks as they were.
 #[derive(Hash)]
 pub struct Sorted<S: Sorting<R>, R: Runtime> {
     sorting: S,
@@ -38,10 +38,10 @@ impl<S: Sorting<R>, R: Runtime> Sorted<S, R> {
 impl<S: Sorting<R>, R: Runtime> Store<R> for Sorted<S, R> {
     const HOLDS_BACK: bool = S::HOLDS_BACK;
 
-    fn push(&mut self, task: Task<R>) {
-        let run = self.runs.entry(self.sorting.key(&task));
-        run.or_insert_with(|| VecDeque::with_capacity(1)).push_back(task);
+    fn make_place_for(&mut self, task: &Task<R>) -> &mut VecDeque<Task<R>> {
+        let run = self.runs.entry(self.sorting.key(task));
         self.len += 1;
+        run.or_insert_with(|| VecDeque::with_capacity(1))
     }
 
     fn pop(&mut self) -> Result<Task<R>, NotReady> {
