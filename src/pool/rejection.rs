@@ -72,7 +72,10 @@ impl<R: Runtime> RejectionHandler<R> for RejectionPolicy {
         let semantics = pool.semantics();
         match self {
             Self::Abort => Decision::Refuse(task, reason.clone()),
-            Self::Discard => Decision::Discarded,
+            Self::Discard => {
+                contain(|| drop(task));
+                Decision::Discarded
+            }
             Self::CallerRuns | Self::DiscardOldest if pool.is_shutdown() => {
                 if semantics.repairs(Repair::SilentDropAfterShutdown) {
                     return Decision::Refuse(task, Reason::ShutDown);
