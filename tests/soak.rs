@@ -17,6 +17,7 @@ use juc::{
     Admission, Builder, ExecutorService, Failure, PoolHandle, RejectionPolicy, Task, TaskError,
     TaskHandle, Ticket,
 };
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
@@ -26,8 +27,32 @@ use std::{env, fs, thread};
 const PRODUCERS: usize = 2;
 const TASKS_PER_PRODUCER: usize = 1000;
 const TASKS_PER_POOL: usize = PRODUCERS * TASKS_PER_PRODUCER;
-/// Room for the allocator's caches. In the full form, a leak of one byte a task is above it.
-const MEMORY_SLACK_KIB: usize = 4096;
+/// Room for the test harness's own allocations.
+const HEAP_SLACK_BYTES: usize = 4096;
+/// Room for the allocator's caches. Resident memory is watched for what is not heap, such as stacks.
+const RESIDENT_SLACK_KIB: usize = 8192;
+
+/// Counts the bytes that are allocated and not yet freed.
+struct Heap(AtomicUsize);
+
+#[global_allocator]
+static HEAP: Heap = Heap(AtomicUsize::new(0));
+
+#[allow(unsafe_code, reason = "an allocator cannot be written without it")]
+// SAFETY: every call is passed on to `System` unchanged.
+unsafe impl GlobalAlloc for Heap {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        self.0.fetch_add(layout.size(), SeqCst);
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        self.0.fetch_sub(layout.size(), SeqCst);
+        // SAFETY: `pointer` came from `System`, with this layout.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fate {
@@ -220,24 +245,37 @@ fn resident_kib() -> Option<usize> {
     status.split("VmRSS:").nth(1)?.split_whitespace().next()?.parse().ok()
 }
 
+fn assert_flat(what: &str, samples: &[usize], slack: usize) {
+    println!("{what} after each tenth: {samples:?}");
+    // Caches fill during the first half.
+    let (early, late) = samples.split_at(samples.len() / 2);
+    let ceiling = early.iter().max().map(|peak| peak + slack);
+    assert!(late.iter().max().copied() <= ceiling, "{what} grew");
+}
+
 fn soak(tasks: usize) {
+    // Memory is measured for the whole process.
+    static ALONE: Mutex<()> = Mutex::new(());
+    let _alone = ALONE.lock();
     let seed =
         env::var("JUC_SOAK_SEED").map_or(1, |seed| seed.parse().expect("a seed is a number"));
     println!("seed {seed}");
     let (mut rng, threads, start) = (Rng::with_seed(seed), Arc::new(()), Instant::now());
-    let (mut tally, mut memory) = (BTreeMap::<Fate, usize>::new(), Vec::new());
-    for _tenth in 0..10 {
+    let (mut tally, mut heap) = (BTreeMap::<Fate, usize>::new(), [0; 10]);
+    let mut resident = Vec::with_capacity(heap.len());
+    for live_bytes in &mut heap {
         for _ in 0..tasks / 10 / TASKS_PER_POOL {
             for fate in run_pool(&mut rng, &threads) {
                 *tally.entry(fate).or_default() += 1;
             }
         }
-        memory.extend(resident_kib());
+        *live_bytes = HEAP.0.load(SeqCst);
+        resident.extend(resident_kib());
     }
     println!("{tasks} tasks in {:.1?}: {tally:?}", start.elapsed());
-    println!("resident KiB after each tenth: {memory:?}");
     assert_eq!((tally.values().sum::<usize>(), tally.len()), (tasks, 5), "each fate must occur");
-    assert!(memory.iter().all(|kib| *kib <= memory[0] + MEMORY_SLACK_KIB), "memory grew");
+    assert_flat("live heap in bytes", &heap, HEAP_SLACK_BYTES);
+    assert_flat("resident memory in KiB", &resident, RESIDENT_SLACK_KIB);
 }
 
 #[test]
