@@ -11,18 +11,25 @@ use std::{env, fs, thread};
 use tempfile::TempDir;
 
 /// Java launches the first class of a source file.
-const SOURCES: [&str; 13] = [
+const SOURCES: &[&str] = &[
     include_str!("driver/Driver.java"),
     include_str!("driver/Actor.java"),
+    include_str!("driver/Caller.java"),
     include_str!("driver/Clock.java"),
+    include_str!("driver/Handles.java"),
     include_str!("driver/Internals.java"),
+    include_str!("driver/InvokeAll.java"),
+    include_str!("driver/InvokeAny.java"),
     include_str!("driver/Job.java"),
+    include_str!("driver/JobFuture.java"),
     include_str!("driver/Ledger.java"),
     include_str!("driver/Plan.java"),
     include_str!("driver/Pool.java"),
     include_str!("driver/Predicate.java"),
+    include_str!("driver/RankedQueue.java"),
     include_str!("driver/Run.java"),
     include_str!("driver/Script.java"),
+    include_str!("driver/Submission.java"),
     include_str!("driver/WatchedQueue.java"),
     include_str!("driver/Words.java"),
 ];

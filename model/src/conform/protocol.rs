@@ -16,8 +16,8 @@
 //! place, so none of the user's text reaches the JVM. `reply.rs` has the answers.
 
 use crate::scenario::{
-    Atom, Clock, Comparison, Condition, Hook, Policy, Quantity, QueueKind, Scenario, Step, Target,
-    TaskRef,
+    Atom, Clock, Comparison, Condition, Hook, Policy, Quantity, QueueKind, Scenario, Step,
+    Submission, Target, TaskRef,
 };
 use juc::{Limit, Semantics};
 use std::fmt::Display;
@@ -26,13 +26,15 @@ use std::time::Duration;
 /// The words, or why a JVM cannot do what they would say.
 type Words = Result<String, String>;
 
+const REAL_DELAYS: &str = "Java's `DelayQueue` times its own waits, by the real clock";
+
 /// Every line but the last.
 pub(super) fn describe(scenario: &Scenario, clock: Clock) -> Words {
     if !scenario.semantics.contains(&Semantics::Jdk) {
         return Err("it says semantics = \"juc\", and Java has none of the repairs".to_owned());
     }
     if scenario.hooks[Hook::Terminated as usize].iter().any(awaits_termination) {
-        return Err("its terminated hook has `await-termination`, which in Java would give up \
+        return Err("its terminated hook waits for termination, which in Java would give up \
             the pool's lock in the midst of the hook"
             .to_owned());
     }
@@ -64,7 +66,7 @@ pub(super) fn run(runs: u64, time: Option<Duration>) -> String {
 fn awaits_termination(step: &Step) -> bool {
     match step {
         Step::If(_, step) => awaits_termination(step),
-        _ => matches!(step, Step::AwaitTermination(_)),
+        _ => matches!(step, Step::AwaitTermination(_) | Step::ShutdownGracefully(..)),
     }
 }
 
@@ -80,7 +82,12 @@ fn pool(scenario: &Scenario) -> Words {
         QueueKind::Linked(capacity) => ("linked", limit(capacity)?),
         QueueKind::Array(capacity) => ("array", size(capacity)?),
         QueueKind::Handoff => ("handoff", 0),
-        _ => return Err("the driver lacks this kind of queue".to_owned()),
+        QueueKind::FairHandoff => ("fair-handoff", 0),
+        QueueKind::Priority(Limit::Unbounded) => ("priority", 0),
+        QueueKind::Priority(Limit::AtMost(_)) => {
+            return Err("its priority queue has a capacity, and Java's is unbounded".to_owned());
+        }
+        QueueKind::Delay(_) => return Err(format!("it has a delay queue, and {REAL_DELAYS}")),
     };
     let (core, max, keep_alive) = (size(pool.core)?, limit(pool.max)?, nanos(pool.keep_alive));
     Ok(format!("pool {core} {max} {keep_alive} {} {policy} {queue} {capacity}", pool.core_timeout))
@@ -92,17 +99,30 @@ fn steps(steps: &[Step]) -> Words {
 
 fn step(taken: &Step) -> Words {
     Ok(match *taken {
-        Step::Execute(submission) => format!(
-            "execute {} {} {} {}",
-            submission.task.0,
-            submission.copies,
-            optional(submission.every.map(nanos)),
-            optional(submission.first_instance)
-        ),
+        Step::Execute(one) => format!("execute {}", submission(&one)?),
+        Step::Submit(one) => format!("submit {}", submission(&one)?),
+        Step::InvokeAll(ref all, time) => format!("invoke-all {}", invocation(all, time)?),
+        Step::InvokeAny(ref all, time) => format!("invoke-any {}", invocation(all, time)?),
+        Step::Get(named, time) => format!("get {} {}", timeout(time), tasks(named)),
+        Step::Cancel(named) => format!("cancel false {}", tasks(named)),
+        Step::CancelAndInterrupt(named) => format!("cancel true {}", tasks(named)),
+        Step::Forget(named) => format!("forget {}", tasks(named)),
+        Step::Purge => "purge".to_owned(),
+        Step::Offer(one) => format!("offer {}", submission(&one)?),
+        Step::Put(one, time) => format!("put {} {}", timeout(time), submission(&one)?),
+        Step::Poll => "poll".to_owned(),
+        Step::Take(time) => format!("take {}", timeout(time)),
+        Step::Drain => "drain".to_owned(),
+        Step::SetCapacity(_) => {
+            return Err("it has `set-capacity`, and no queue of Java's can be resized".to_owned());
+        }
+        Step::ShutdownGracefully(grace, after_force) => {
+            format!("shutdown-gracefully {} {}", nanos(grace), nanos(after_force))
+        }
         Step::Remove(named) => format!("remove {}", tasks(named)),
         Step::Shutdown => "shutdown".to_owned(),
         Step::ShutdownNow => "shutdown-now".to_owned(),
-        Step::AwaitTermination(time) => format!("await-termination {}", optional(time.map(nanos))),
+        Step::AwaitTermination(time) => format!("await-termination {}", timeout(time)),
         Step::Prestart => "prestart".to_owned(),
         Step::PrestartAll => "prestart-all".to_owned(),
         Step::SetCore(core) => format!("set-core {}", size(core)?),
@@ -122,8 +142,21 @@ fn step(taken: &Step) -> Words {
         Step::DeclineNextSpawn => "decline-next-spawn".to_owned(),
         Step::Expect(condition) => format!("expect {}", condition.0),
         Step::If(condition, ref then) => format!("if {} {}", condition.0, step(then)?),
-        _ => return Err("the driver lacks one of its steps".to_owned()),
     })
+}
+
+fn submission(submission: &Submission) -> Words {
+    let Submission { task, copies, every, priority, delay, first_instance } = *submission;
+    if delay.is_some() {
+        return Err(format!("it gives a task a `delay`, and {REAL_DELAYS}"));
+    }
+    let (every, first) = (optional(every.map(nanos)), optional(first_instance));
+    Ok(format!("{} {copies} {every} {first} {}", task.0, optional(priority)))
+}
+
+fn invocation(submissions: &[Submission], time: Option<Duration>) -> Words {
+    let each = submissions.iter().map(submission).collect::<Result<Vec<_>, _>>()?;
+    Ok(format!("{} {} {}", timeout(time), each.len(), each.join(" ")))
 }
 
 fn condition(condition: &Condition) -> String {
@@ -174,6 +207,10 @@ fn sign(comparison: Comparison) -> &'static str {
 
 fn tasks(named: TaskRef) -> String {
     format!("{} {}", named.task.0, optional(named.instance))
+}
+
+fn timeout(time: Option<Duration>) -> String {
+    optional(time.map(nanos))
 }
 
 fn optional(number: Option<impl Display>) -> String {

@@ -12,6 +12,7 @@ use juc::Semantics;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::RangeInclusive;
 
 /// How many schedules are run to learn what a step does.
 const SCHEDULES: u64 = 4;
@@ -37,12 +38,8 @@ const GATES: [&str; 2] = ["east", "west"];
 pub fn stepwise(dice: &mut impl Dice, most_steps: usize) -> String {
     let mut draft = Draft { pool: pool(dice), hooks: hooks(dice), turns: Vec::new() };
     for place in 0..most_steps {
-        let turn = draft.propose(dice, most_steps - place);
-        draft.turns.push(turn);
-        match draft.observe() {
-            Some(seen) => draft.turns.last_mut().expect("it was just added").expected = seen,
-            None => drop(draft.turns.pop()),
-        }
+        let (turn, may_take) = draft.propose(dice, most_steps - place);
+        draft.try_turn(turn, may_take);
     }
     while draft.revise().is_continue() {}
     draft.text(&[])
@@ -59,43 +56,65 @@ struct Turn {
     step: String,
     /// The body of the task that the step hands in.
     body: Option<Vec<String>>,
-    /// How long the step sleeps.
+    /// How long the step takes.
     millis: u64,
     /// What may be so of each thing: the step's result, and then the [`facts`] once it has settled.
     expected: Vec<BTreeSet<String>>,
 }
 
 impl Draft {
-    fn propose(&self, dice: &mut impl Dice, steps_left: usize) -> Turn {
+    /// A step, and how many milliseconds it may take.
+    fn propose(&self, dice: &mut impl Dice, steps_left: usize) -> (Turn, RangeInclusive<u64>) {
         let tasks = self.bodies().count();
-        let step = match dice.roll(19) {
+        let futures = self.futures();
+        let recent_futures = &futures[futures.len().saturating_sub(3)..];
+        let mut may_take = 0..=0;
+        let step = match dice.roll(if futures.is_empty() { 19 } else { 26 }) {
             roll if roll < 8 || (tasks == 0 && roll < 13) => {
-                let step = format!("execute T{}", tasks + 1);
-                return Turn { step, body: Some(body(dice)), ..Turn::default() };
+                let step = format!("{} T{}", dice.pick(&["execute", "submit"]), tasks + 1);
+                return (Turn { step, body: Some(body(dice)), ..Turn::default() }, may_take);
             }
             8 | 9 => format!("open {}", dice.pick(&GATES)),
             10 => format!("remove T{}", tasks - dice.roll(tasks.min(3) - 1)),
             11 | 12 => {
                 let millis = *dice.pick(&[20, 10, 19, 45]);
-                return Turn { step: format!("sleep {millis}ms"), millis, ..Turn::default() };
+                may_take = millis..=millis;
+                format!("sleep {millis}ms")
             }
-            13..=15 => self.setting(dice),
+            13..=15 => setting(dice),
             16 => (*dice.pick(&["fail-next-spawn", "decline-next-spawn"])).to_owned(),
+            20 | 21 => {
+                let millis = *dice.pick(&[0, 4, 18]);
+                may_take = 0..=millis;
+                format!("get {} {millis}ms", dice.pick(recent_futures))
+            }
+            22 | 23 => format!("cancel {}", dice.pick(recent_futures)),
+            24 | 25 => format!("cancel {} interrupt", dice.pick(recent_futures)),
+            26 => "purge".to_owned(),
             // Little can happen after a shutdown, so one comes late.
             17.. if steps_left <= 6 => (*dice.pick(&["shutdown", "shutdown-now"])).to_owned(),
             _ => (*dice.pick(&["prestart", "prestart all", "await-termination 0s"])).to_owned(),
         };
-        Turn { step, ..Turn::default() }
+        (Turn { step, ..Turn::default() }, may_take)
     }
 
-    fn setting(&self, dice: &mut impl Dice) -> String {
-        match dice.roll(4) {
-            0 => format!("set-max {}", dice.roll(3)),
-            1 => format!("set-keep-alive {}", dice.pick(&["10ms", "0s", "40ms"])),
-            2 => format!("set-core-timeout {}", dice.pick(&["on", "off"])),
-            3 => format!("set-core {}", dice.roll(3)),
-            _ => format!("resize {} {}", dice.roll(3), 1 + dice.roll(2)),
+    /// Keeps `turn` if its step ends within `may_take`. The first horizon that lets it is its end.
+    fn try_turn(&mut self, turn: Turn, may_take: RangeInclusive<u64>) {
+        let place = self.turns.len();
+        self.turns.push(turn);
+        for millis in may_take {
+            self.turns[place].millis = millis;
+            if let Some(seen) = self.observe() {
+                self.turns[place].expected = seen;
+                return;
+            }
         }
+        self.turns.pop();
+    }
+
+    /// The names of the submitted tasks.
+    fn futures(&self) -> Vec<&str> {
+        self.turns.iter().filter_map(|turn| turn.step.strip_prefix("submit ")).collect()
     }
 
     /// What the last step leads to, unless it blocks the thread, as a task on its caller may.
@@ -198,6 +217,16 @@ fn expectation(any_of: &BTreeSet<String>) -> String {
 
 fn parse(text: &str) -> Scenario {
     Scenario::parse("stepwise.toml", text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn setting(dice: &mut impl Dice) -> String {
+    match dice.roll(4) {
+        0 => format!("set-max {}", dice.roll(3)),
+        1 => format!("set-keep-alive {}", dice.pick(&["10ms", "0s", "40ms"])),
+        2 => format!("set-core-timeout {}", dice.pick(&["on", "off"])),
+        3 => format!("set-core {}", dice.roll(3)),
+        _ => format!("resize {} {}", dice.roll(3), 1 + dice.roll(2)),
+    }
 }
 
 fn body(dice: &mut impl Dice) -> Vec<String> {

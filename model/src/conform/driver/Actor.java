@@ -10,13 +10,13 @@ import java.util.function.BooleanSupplier;
  * timeout of zero.
  */
 final class Actor extends Thread {
-    enum Wait { NONE, GATE, SLEEP, WORK, SETTLE, QUEUE, TERMINATION }
+    enum Wait { NONE, GATE, SLEEP, WORK, SETTLE, IDLE, TAKE, PUT, FUTURE, TERMINATION }
 
     interface Blocking<T> {
         T await(long nanos) throws InterruptedException;
     }
 
-    private static final long OUT_OF_REACH = TimeUnit.DAYS.toNanos(365);
+    static final long OUT_OF_REACH = TimeUnit.DAYS.toNanos(365);
 
     private final Run run;
     private final Clock clock;
@@ -38,6 +38,7 @@ final class Actor extends Thread {
         this.run = run;
         clock = run.clock;
         setDaemon(true);
+        setUncaughtExceptionHandler((same, thrown) -> die(thrown));
         clock.enrol(this);
     }
 
@@ -47,15 +48,15 @@ final class Actor extends Thread {
 
     @Override
     public void run() {
-        try {
-            super.run();
-        } catch (Run.Panic | Run.Over scripted) {
-            // It ends this thread and no more.
-        } catch (Throwable thrown) {
-            if (!Pool.isFailedStart(thrown)) Driver.crash(thrown);
-        } finally {
-            clock.dismiss(this);
-        }
+        super.run();
+        clock.dismiss(this);
+    }
+
+    private void die(Throwable thrown) {
+        boolean scripted = thrown instanceof Run.Panic || Pool.isFailedStart(thrown);
+        if (!scripted && !(thrown instanceof Run.Over)) Driver.crash(thrown);
+        if (scripted && !run.threads.contains(this)) run.ledger.count("reported");
+        clock.dismiss(this);
     }
 
     @Override
@@ -121,7 +122,7 @@ final class Actor extends Thread {
         return wait != Wait.NONE && wait != Wait.WORK && wait != Wait.SETTLE;
     }
 
-    private void begin(Wait kind, long nanos, BooleanSupplier isOpen) {
+    void begin(Wait kind, long nanos, BooleanSupplier isOpen) {
         synchronized (clock) {
             run.leaveIfOver();
             wait = kind;
@@ -134,7 +135,7 @@ final class Actor extends Thread {
     }
 
     /** Returns whether the clock ended the wait, and leaves no trace of that in the flag. */
-    private boolean end() {
+    boolean end() {
         synchronized (clock) {
             boolean byClock = woken;
             if (byClock && isInterruptible()) {

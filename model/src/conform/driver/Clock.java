@@ -24,6 +24,10 @@ final class Clock {
         return nanos >= NEVER - now ? NEVER : now + nanos;
     }
 
+    synchronized long left(long deadline) {
+        return deadline == NEVER ? NEVER : Math.max(0, deadline - now);
+    }
+
     synchronized void enrol(Actor actor) {
         actors.add(actor);
     }
@@ -56,14 +60,16 @@ final class Clock {
         var alive = alive();
         boolean mainLockIsStuck = alive.stream().anyMatch(actor -> actor.holdsMainLock);
         var takers = new ArrayList<Actor>();
+        var putters = new ArrayList<Actor>();
         int awaiting = 0;
         for (var actor : alive) {
             if (mainLockIsStuck && pool.mainLock().hasQueuedThread(actor)) continue;
             if (!actor.isWaiting()) return false;
-            if (actor.wait == Actor.Wait.QUEUE) takers.add(actor);
+            if (actor.wait == Actor.Wait.IDLE || actor.wait == Actor.Wait.TAKE) takers.add(actor);
+            if (actor.wait == Actor.Wait.PUT) putters.add(actor);
             if (actor.wait == Actor.Wait.TERMINATION) awaiting++;
         }
-        return pool.queue.keepsWaiting(takers)
+        return pool.queue.keepsWaiting(takers, putters)
                 && (mainLockIsStuck || pool.termination.holds(awaiting));
     }
 
@@ -90,7 +96,7 @@ final class Clock {
     synchronized boolean isHung() {
         var alive = alive();
         return alive.stream().noneMatch(actor -> actor.isWaiting() && actor.deadline != NEVER)
-                && alive.stream().anyMatch(actor -> actor.wait != Actor.Wait.QUEUE);
+                && alive.stream().anyMatch(actor -> actor.wait != Actor.Wait.IDLE);
     }
 
     synchronized void wakeAll() {

@@ -1,6 +1,8 @@
+import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,6 +40,20 @@ final class Internals {
         if (queue instanceof ArrayBlockingQueue) {
             return waitList(ArrayBlockingQueue.class, queue, "lock", "notEmpty");
         }
+        if (queue instanceof PriorityBlockingQueue) {
+            return waitList(PriorityBlockingQueue.class, queue, "lock", "notEmpty");
+        }
+        return null;
+    }
+
+    /** Null also for a priority queue, which is never full. */
+    static WaitList putters(BlockingQueue<?> queue) {
+        if (queue instanceof LinkedBlockingQueue) {
+            return waitList(LinkedBlockingQueue.class, queue, "putLock", "notFull");
+        }
+        if (queue instanceof ArrayBlockingQueue) {
+            return waitList(ArrayBlockingQueue.class, queue, "lock", "notFull");
+        }
         return null;
     }
 
@@ -46,8 +62,10 @@ final class Internals {
         var pool = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
         ctl(pool);
         termination(pool);
-        takers(pool.getQueue());
-        takers(new ArrayBlockingQueue<>(1));
+        for (var queue : List.of(pool.getQueue(), new ArrayBlockingQueue<>(1), new PriorityBlockingQueue<>())) {
+            takers(queue);
+            putters(queue);
+        }
     }
 
     private static WaitList waitList(Class<?> type, Object owner, String lock, String condition) {

@@ -2,61 +2,73 @@ import java.util.concurrent.RejectedExecutionException;
 
 /** One instance of a task. */
 final class Job implements Runnable {
+    final int task, number;
     private final Run run;
-    private final Script body;
 
-    // Guarded by the clock.
+    // Guarded by the clock. The carrier is what the pool is given: this job, or a future of it.
     String fate = "unsubmitted";
     long runs, startedAt = -1, rank = -1, turn = -1;
+    Runnable carrier;
 
-    // The first two belong to the submitter, and the third to whoever runs it.
+    // These belong to the submitter, and the last to whoever runs it.
+    long priority, arrival;
     int attempts;
     boolean wasQueued, onWorker;
 
-    Job(Run run, Script body) {
+    Job(Run run, int task, int number) {
         this.run = run;
-        this.body = body;
+        this.task = task;
+        this.number = number;
     }
 
-    /** Hands it in, and returns the step's result. */
-    String submit() {
+    /** Records that it is about to be handed in. */
+    void announce(Runnable carrier) {
         synchronized (run.clock) {
+            this.carrier = carrier;
             fate = "pending";
             turn = run.ledger.submissions++;
+            run.ledger.carried.put(carrier, this);
         }
+    }
+
+    /** Hands it to the pool, and throws what the pool does. */
+    void execute(Runnable carrier) {
+        announce(carrier);
         try {
-            run.pool.execute(this);
-            return "ok";
+            run.pool.execute(carrier);
         } catch (RejectedExecutionException rejection) {
             settle("rejected");
-            return "rejected";
+            throw rejection;
         } catch (Run.Panic panic) {
             settle("failed");
-            return "failed";
+            throw panic;
         } catch (OutOfMemoryError error) {
-            if (!Pool.isFailedStart(error)) throw error;
             if (!wasQueued) settle("rejected");
-            return "failed";
+            throw error;
         }
     }
 
     @Override
     public void run() {
-        synchronized (run.clock) {
-            runs++;
-            if (fate.equals("pending")) {
-                fate = "running";
-                startedAt = run.clock.now();
-                rank = run.ledger.starts++;
-            }
-        }
         try {
-            boolean finished = body.runUntilInterrupted(run);
-            settle(!finished ? "interrupted" : onWorker ? "ran" : "ran-on-caller");
+            settle(runBody());
         } catch (Run.Panic panic) {
             settle("failed");
             throw panic;
         }
+    }
+
+    /** Returns the fate that the body has earned, which a cancel may yet forestall. */
+    String runBody() {
+        synchronized (run.clock) {
+            if (++runs == 1) {
+                startedAt = run.clock.now();
+                rank = run.ledger.starts++;
+            }
+            if (fate.equals("pending")) fate = "running";
+        }
+        boolean finished = run.plan.tasks.get(task).body().runUntilInterrupted(run);
+        return !finished ? "interrupted" : onWorker ? "ran" : "ran-on-caller";
     }
 
     /** The first final fate stands. */

@@ -3,6 +3,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Every instance of a run, and its other counts. Guarded by the clock. */
@@ -21,6 +22,8 @@ final class Ledger {
     private final int[] unplanned;
     private final Map<String, Long> counts = new HashMap<>();
     long submissions, starts;
+    /** Needs no lock, as a queue reads it while holding its own. */
+    final Map<Runnable, Job> carried = new ConcurrentHashMap<>();
 
     Ledger(Run run) {
         this.run = run;
@@ -34,9 +37,13 @@ final class Ledger {
     Job instance(int task, int number) {
         synchronized (run.clock) {
             var known = jobs.get(task);
-            while (known.size() <= number) known.add(new Job(run, run.plan.tasks.get(task).body()));
+            while (known.size() <= number) known.add(new Job(run, task, known.size()));
             return known.get(number);
         }
+    }
+
+    Job jobOf(Runnable carrier) {
+        return carried.get(carrier);
     }
 
     /** The instance for a submission by a task or a hook. */
@@ -72,7 +79,7 @@ final class Ledger {
         return jobs.stream().flatMap(List::stream).filter(job -> job.fate.equals(fate)).count();
     }
 
-    /** Counts a call of a hook, or a refusal. */
+    /** Counts a call of a hook, a refusal or a report. */
     void count(String event) {
         synchronized (run.clock) {
             counts.merge(event, 1L, Long::sum);

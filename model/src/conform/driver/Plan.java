@@ -49,11 +49,13 @@ final class Plan {
         }
     }
 
-    BlockingQueue<Runnable> newQueue() {
+    BlockingQueue<Runnable> newQueue(Ledger ledger) {
         return switch (queue) {
             case "linked" -> new LinkedBlockingQueue<>(capacity);
             case "array" -> new ArrayBlockingQueue<>(capacity);
             case "handoff" -> new SynchronousQueue<>();
+            case "fair-handoff" -> new SynchronousQueue<>(true);
+            case "priority" -> new RankedQueue(ledger);
             default -> throw new IllegalStateException(queue);
         };
     }

@@ -26,13 +26,13 @@ final class Pool extends ThreadPoolExecutor {
 
     Pool(Run run, Plan plan) {
         super(plan.core, plan.max, plan.keepAlive, TimeUnit.NANOSECONDS,
-                new WatchedQueue(run, plan.newQueue()));
+                new WatchedQueue(run, plan.newQueue(run.ledger)));
         this.run = run;
         queue = (WatchedQueue) getQueue();
         policy = plan.newPolicy();
         allowCoreThreadTimeOut(plan.coreTimeout);
         setThreadFactory(this::newThread);
-        setRejectedExecutionHandler((task, pool) -> handleRejection((Job) task));
+        setRejectedExecutionHandler((task, pool) -> handleRejection(task));
     }
 
     static boolean isFailedStart(Throwable thrown) {
@@ -77,10 +77,20 @@ final class Pool extends ThreadPoolExecutor {
         };
     }
 
+    /** A scenario drops the list. */
+    void shutdownNowAndDrop() {
+        shutdownNow().forEach(task -> run.ledger.jobOf(task).settle("returned"));
+    }
+
+    boolean terminatesWithin(long timeout) throws InterruptedException {
+        return Actor.current().await(Actor.Wait.TERMINATION, timeout,
+                nanos -> awaitTermination(nanos, TimeUnit.NANOSECONDS));
+    }
+
     @Override
     public void execute(Runnable task) {
         var actor = Actor.current();
-        ((Job) task).attempts++;
+        run.ledger.jobOf(task).attempts++;
         try {
             if (++actor.depth > MOST_DEPTH) throw run.abandon("recursion");
             // Give whatever would end a recursion the chance to happen.
@@ -93,7 +103,7 @@ final class Pool extends ThreadPoolExecutor {
 
     @Override
     protected void beforeExecute(Thread worker, Runnable task) {
-        var job = (Job) task;
+        var job = run.ledger.jobOf(task);
         job.onWorker = true;
         try {
             callHook("before");
@@ -113,10 +123,11 @@ final class Pool extends ThreadPoolExecutor {
         callHook("terminated");
     }
 
-    private void handleRejection(Job job) {
+    private void handleRejection(Runnable task) {
+        var job = run.ledger.jobOf(task);
         callHook("rejected");
         int attempts = job.attempts;
-        policy.rejectedExecution(job, this);
+        policy.rejectedExecution(task, this);
         // If it was not handed in again, it has been run, in which case that fate stands, or dropped.
         if (job.attempts == attempts) job.settle("discarded");
     }

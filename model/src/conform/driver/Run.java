@@ -26,6 +26,7 @@ final class Run {
     final Plan plan;
     final Clock clock;
     final Ledger ledger;
+    final Handles handles;
     final Pool pool;
     final List<CountDownLatch> gates = new ArrayList<>();
     final List<Actor> threads = new ArrayList<>();
@@ -38,6 +39,7 @@ final class Run {
         tickChance = plan.racing ? pick(TICK_CHANCES) : 0;
         clock = new Clock(plan.until);
         ledger = new Ledger(this);
+        handles = new Handles(plan);
         pool = new Pool(this, plan);
         for (int gate = 0; gate < plan.gates; gate++) gates.add(new CountDownLatch(1));
     }

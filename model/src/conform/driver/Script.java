@@ -1,6 +1,7 @@
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -13,7 +14,7 @@ final class Script {
         String take(Run run, String last);
     }
 
-    private interface Call {
+    interface Call {
         String make(Run run) throws InterruptedException;
     }
 
@@ -75,12 +76,14 @@ final class Script {
         }
     }
 
-    private static String resultOf(Call call, Run run) {
+    static String resultOf(Call call, Run run) {
         run.shake();
         try {
             return call.make(run);
         } catch (InterruptedException interrupt) {
             return "interrupted";
+        } catch (RejectedExecutionException rejection) {
+            return "rejected";
         } catch (IllegalArgumentException refusal) {
             run.ledger.count("refused");
             return "refused";
@@ -94,12 +97,44 @@ final class Script {
 
     private static Call call(String kind, Words words) {
         return switch (kind) {
-            case "execute" ->
-                    execute(words.integer(), words.integer(), words.numberOr(-1), words.numberOr(-1));
+            case "execute" -> new Submission(words).eachCopy((run, job) -> {
+                job.execute(job);
+                return "ok";
+            });
+            case "submit" -> new Submission(words).eachCopy((run, job) -> {
+                run.handles.keep(job, Caller.submit(run, job));
+                return "ok";
+            });
+            case "invoke-all" ->
+                    Submission.together(words, (run, jobs, timeout) -> new InvokeAll(run, jobs, timeout).call());
+            case "invoke-any" ->
+                    Submission.together(words, (run, jobs, timeout) -> new InvokeAny(run, jobs, timeout).call());
+            case "get" -> {
+                long timeout = words.numberOr(Clock.NEVER);
+                yield onHandles(words, future -> future.await(timeout));
+            }
+            case "cancel" -> {
+                boolean interrupt = words.truth();
+                yield onHandles(words, future -> future.cancel(interrupt) ? "ok" : "failed");
+            }
+            // Java does nothing when a future is let go.
+            case "forget" -> onHandles(words, future -> "ok");
+            case "purge" -> ok(run -> run.pool.purge());
+            case "offer" -> new Submission(words).eachCopy((run, job) -> run.pool.queue.offerStep(job));
+            case "put" -> {
+                long timeout = words.numberOr(Clock.NEVER);
+                yield new Submission(words).eachCopy((run, job) -> run.pool.queue.putStep(job, timeout));
+            }
+            case "poll" -> run -> run.pool.queue.pollStep();
+            case "take" -> {
+                long timeout = words.numberOr(Clock.NEVER);
+                yield run -> run.pool.queue.takeStep(timeout);
+            }
+            case "drain" -> ok(run -> run.pool.queue.drainStep());
             case "remove" -> remove(new Ledger.Selection(words));
             case "shutdown" -> ok(run -> run.pool.shutdown());
-            case "shutdown-now" -> ok(run ->
-                    run.pool.shutdownNow().forEach(job -> ((Job) job).settle("returned")));
+            case "shutdown-now" -> ok(run -> run.pool.shutdownNowAndDrop());
+            case "shutdown-gracefully" -> shutdownGracefully(words.number(), words.number());
             case "await-termination" -> awaitTermination(words.numberOr(Clock.NEVER));
             case "prestart" -> prestart(Pool::prestartCoreThread);
             case "prestart-all" -> prestart(Pool::prestartAllCoreThreads);
@@ -161,28 +196,16 @@ final class Script {
         };
     }
 
-    private static Call execute(int task, int copies, long every, long first) {
-        return run -> {
-            long start = run.clock.now();
-            String soFar = "ok";
-            for (int copy = 0; copy < copies; copy++) {
-                run.leaveIfOver();
-                if (every >= 0 && copy > 0) sleep(Math.max(0, every * copy - (run.clock.now() - start)));
-                var job = first < 0
-                        ? run.ledger.nextInstance(task)
-                        : run.ledger.instance(task, (int) first + copy);
-                String result = job.submit();
-                if (soFar.equals("ok")) soFar = result;
-            }
-            return soFar;
-        };
+    private static Call onHandles(Words words, Handles.Use use) {
+        var tasks = new Ledger.Selection(words);
+        return run -> run.handles.useEach(tasks, use);
     }
 
     private static Call remove(Ledger.Selection tasks) {
         return run -> {
             String result = "failed";
             for (var job : run.ledger.submitted(tasks)) {
-                if (run.pool.remove(job)) {
+                if (run.pool.remove(job.carrier)) {
                     job.settle("removed");
                     result = "ok";
                 }
@@ -192,8 +215,20 @@ final class Script {
     }
 
     private static Call awaitTermination(long timeout) {
-        return run -> Actor.current().await(Actor.Wait.TERMINATION, timeout,
-                nanos -> run.pool.awaitTermination(nanos, TimeUnit.NANOSECONDS) ? "ok" : "timed-out");
+        return run -> run.pool.terminatesWithin(timeout) ? "ok" : "timed-out";
+    }
+
+    /** Java has no such call, so this is made of the calls that the library's is made of. */
+    private static Call shutdownGracefully(long grace, long afterForce) {
+        return run -> {
+            run.pool.shutdown();
+            String graceful = resultOf(awaitTermination(grace), run);
+            if (graceful.equals("ok")) return graceful;
+            run.pool.shutdownNowAndDrop();
+            String forced = graceful.equals("timed-out") ? resultOf(awaitTermination(afterForce), run) : graceful;
+            if (forced.equals("interrupted")) Thread.currentThread().interrupt();
+            return forced.equals("ok") ? forced : "timed-out";
+        };
     }
 
     /** Java answers alike when no worker is missing and when the factory declines. */
@@ -210,14 +245,14 @@ final class Script {
         return () -> ThreadLocalRandom.current().nextBoolean() ? least : most;
     }
 
-    private static String sleep(long length) throws InterruptedException {
+    static String sleep(long length) throws InterruptedException {
         Actor.current().await(Actor.Wait.SLEEP, length,
                 nanos -> NEVER_OPENS.await(nanos, TimeUnit.NANOSECONDS));
         return "ok";
     }
 
     /** Unlike a latch, a gate lets a waiting thread through if it opens before an interrupt is seen. */
-    private static String pass(CountDownLatch gate) throws InterruptedException {
+    static String pass(CountDownLatch gate) throws InterruptedException {
         if (Thread.interrupted()) throw new InterruptedException();
         try {
             Actor.current().await(Actor.Wait.GATE, Clock.NEVER, () -> gate.getCount() == 0,

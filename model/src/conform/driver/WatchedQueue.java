@@ -1,69 +1,147 @@
 import java.util.AbstractQueue;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** One of the JDK's queues, with its waits declared and a shake around each call. */
 final class WatchedQueue extends AbstractQueue<Runnable> implements BlockingQueue<Runnable> {
     private final Run run;
     private final BlockingQueue<Runnable> real;
-    private final Internals.WaitList takers;
-    /** Offers that succeeded less takes that did: in a hand-off, the tasks on their way. */
-    private final AtomicInteger handed = new AtomicInteger();
+    private final Internals.WaitList takers, putters;
+    /** In a hand-off, the tasks that only one side has yet seen change hands. Guarded by the clock. */
+    private final Set<Runnable> halfHanded = new HashSet<>();
 
     WatchedQueue(Run run, BlockingQueue<Runnable> real) {
         this.run = run;
         this.real = real;
         takers = Internals.takers(real);
+        putters = Internals.putters(real);
     }
 
     /** Whether these threads, which are all that call it, wait in it with no wake-up to come. */
-    boolean keepsWaiting(List<Actor> callers) {
-        if (takers != null) return takers.holds(callers.size());
-        return handed.get() == 0
-                && callers.stream().allMatch(actor -> switch (actor.getState()) {
+    boolean keepsWaiting(List<Actor> taking, List<Actor> putting) {
+        if (takers != null) {
+            return takers.holds(taking.size())
+                    && (putting.isEmpty() || putters != null && putters.holds(putting.size()));
+        }
+        return halfHanded.isEmpty()
+                && Stream.concat(taking.stream(), putting.stream()).allMatch(actor -> switch (actor.getState()) {
                     case WAITING, TIMED_WAITING -> true;
                     default -> false;
                 });
     }
 
+    String offerStep(Job job) {
+        job.announce(job);
+        if (offer(job)) return "ok";
+        job.settle("rejected");
+        return "rejected";
+    }
+
+    String putStep(Job job, long timeout) throws InterruptedException {
+        job.announce(job);
+        boolean added = false;
+        try {
+            added = offer(job, timeout, TimeUnit.NANOSECONDS);
+            return added ? "ok" : "timed-out";
+        } finally {
+            if (!added) job.settle("rejected");
+        }
+    }
+
+    String pollStep() {
+        return settle(pollNow(), "removed") == null ? "failed" : "ok";
+    }
+
+    String takeStep(long timeout) throws InterruptedException {
+        return settle(await(Actor.Wait.TAKE, timeout), "removed") == null ? "timed-out" : "ok";
+    }
+
+    void drainStep() {
+        var drained = new ArrayList<Runnable>();
+        drainTo(drained);
+        drained.forEach(task -> settle(task, "removed"));
+    }
+
     @Override
     public boolean offer(Runnable task) {
-        boolean taken = shaken(() -> real.offer(task));
-        if (taken) {
-            handed.incrementAndGet();
-            ((Job) task).wasQueued = true;
-        }
-        return taken;
+        return noteAdded(task, shaken(() -> real.offer(task)));
+    }
+
+    @Override
+    public boolean offer(Runnable task, long timeout, TimeUnit unit) throws InterruptedException {
+        long limit = unit.toNanos(timeout);
+        return noteAdded(task, Actor.current().await(Actor.Wait.PUT, limit, nanos -> {
+            if (limit != Clock.NEVER) return real.offer(task, nanos, TimeUnit.NANOSECONDS);
+            real.put(task);
+            return true;
+        }));
+    }
+
+    @Override
+    public void put(Runnable task) throws InterruptedException {
+        offer(task, Clock.NEVER, TimeUnit.NANOSECONDS);
     }
 
     @Override
     public Runnable take() throws InterruptedException {
-        return await(Clock.NEVER, nanos -> real.take());
+        return await(Actor.Wait.IDLE, Clock.NEVER);
     }
 
     @Override
     public Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
-        return await(unit.toNanos(timeout), nanos -> real.poll(nanos, TimeUnit.NANOSECONDS));
+        return await(Actor.Wait.IDLE, unit.toNanos(timeout));
     }
 
     /** Only discard-oldest calls this. */
     @Override
     public Runnable poll() {
-        var oldest = shaken(real::poll);
-        if (oldest != null) ((Job) oldest).settle("discarded");
-        return oldest;
+        return settle(pollNow(), "discarded");
     }
 
-    private Runnable await(long nanos, Actor.Blocking<Runnable> call) throws InterruptedException {
+    @Override
+    public int drainTo(Collection<? super Runnable> to, int most) {
+        var drained = new ArrayList<Runnable>();
+        shaken(() -> real.drainTo(drained, most));
+        drained.forEach(task -> to.add(noteHanded(task)));
+        return drained.size();
+    }
+
+    private Runnable pollNow() {
+        return noteHanded(shaken(real::poll));
+    }
+
+    private Runnable await(Actor.Wait kind, long timeout) throws InterruptedException {
         run.shake();
-        var task = Actor.current().await(Actor.Wait.QUEUE, nanos, call);
-        if (task != null) handed.decrementAndGet();
+        Runnable task = Actor.current().await(kind, timeout,
+                nanos -> timeout == Clock.NEVER ? real.take() : real.poll(nanos, TimeUnit.NANOSECONDS));
         run.shake();
+        return noteHanded(task);
+    }
+
+    private boolean noteAdded(Runnable task, boolean added) {
+        if (added) run.ledger.jobOf(noteHanded(task)).wasQueued = true;
+        return added;
+    }
+
+    private Runnable noteHanded(Runnable task) {
+        if (task == null || !(real instanceof SynchronousQueue)) return task;
+        synchronized (run.clock) {
+            if (!halfHanded.remove(task)) halfHanded.add(task);
+        }
+        return task;
+    }
+
+    private Runnable settle(Runnable task, String fate) {
+        if (task != null) run.ledger.jobOf(task).settle(fate);
         return task;
     }
 
@@ -76,17 +154,10 @@ final class WatchedQueue extends AbstractQueue<Runnable> implements BlockingQueu
 
     @Override public boolean isEmpty() { return shaken(real::isEmpty); }
     @Override public boolean remove(Object task) { return shaken(() -> real.remove(task)); }
-    @Override public int drainTo(Collection<? super Runnable> to) { return shaken(() -> real.drainTo(to)); }
-    @Override public int drainTo(Collection<? super Runnable> to, int most) { return real.drainTo(to, most); }
+    @Override public int drainTo(Collection<? super Runnable> to) { return drainTo(to, Integer.MAX_VALUE); }
     @Override public int size() { return real.size(); }
     @Override public int remainingCapacity() { return real.remainingCapacity(); }
     @Override public Runnable peek() { return real.peek(); }
     @Override public Iterator<Runnable> iterator() { return real.iterator(); }
     @Override public <T> T[] toArray(T[] into) { return real.toArray(into); }
-
-    // A pool never blocks to insert, and such a wait would be hidden from the clock.
-    @Override public void put(Runnable task) { throw new UnsupportedOperationException(); }
-    @Override public boolean offer(Runnable task, long timeout, TimeUnit unit) {
-        throw new UnsupportedOperationException();
-    }
 }
