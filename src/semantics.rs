@@ -44,6 +44,8 @@ pub enum Repair {
     BackoutStrandsTask,
     /// A worker retires as a task is queued, which then waits though the pool is below core size.
     RetireStrandsTask,
+    /// With no keep-alive time, the last worker polls without pause for a task that is not yet due.
+    LastWorkerSpins,
     /// Two setters each pass their check, and together leave settings that contradict.
     SettersCross,
     /// A task that is dropped before it has run leaves its future pending for good.
@@ -73,6 +75,7 @@ impl Repair {
     pub const ALL: &[Self] = &[
         Self::BackoutStrandsTask,
         Self::RetireStrandsTask,
+        Self::LastWorkerSpins,
         Self::SettersCross,
         Self::DroppedFutureHangs,
         Self::SilentDropAfterShutdown,
@@ -91,6 +94,7 @@ impl Repair {
         match self {
             Self::BackoutStrandsTask => "backout-strands-task",
             Self::RetireStrandsTask => "retire-strands-task",
+            Self::LastWorkerSpins => "last-worker-spins",
             Self::SettersCross => "setters-cross",
             Self::DroppedFutureHangs => "dropped-future-hangs",
             Self::SilentDropAfterShutdown => "silent-drop-after-shutdown",

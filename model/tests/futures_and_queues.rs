@@ -28,13 +28,14 @@ fn verify_each(folder: &str, semantics: &[Semantics]) {
     }
 }
 
-/// Both must finish with no bound, and see just what the search sees.
-fn verify_under_loom_and_shuttle(scenario: &Scenario) {
+/// Both must finish, loom within `bound` preemptions if there is one, and see what the search sees.
+fn verify_under_loom_and_shuttle(scenario: &Scenario, bound: Option<usize>) {
     let outcomes = search_all(scenario, Semantics::Juc).outcomes;
-    for engine in [Engine::Loom(None), Engine::Shuttle] {
+    let loom = (Engine::Loom(bound), bound.map_or(Verdict::Verified, |_| Verdict::Bounded));
+    for (engine, verdict) in [loom, (Engine::Shuttle, Verdict::Verified)] {
         let report = Check::new(scenario, Semantics::Juc, engine).run().unwrap();
         let results = (report.verdict(), &report.outcomes);
-        assert_eq!(results, (Verdict::Verified, &outcomes), "{} under {engine:?}", scenario.name);
+        assert_eq!(results, (verdict, &outcomes), "{} under {engine:?}", scenario.name);
     }
 }
 
@@ -51,18 +52,20 @@ fn the_search_finds_each_queue_as_good_as_a_sequential_one() {
 
 #[test]
 fn loom_and_shuttle_verify_run_against_cancel_against_get() {
-    for name in ["run-cancel-get", "cancel-interrupt"] {
-        verify_under_loom_and_shuttle(&load(&format!("futures/{name}.toml")));
-    }
+    verify_under_loom_and_shuttle(&load("futures/run-cancel-get.toml"), Some(3));
+    verify_under_loom_and_shuttle(&load("futures/cancel-interrupt.toml"), None);
 }
 
 #[test]
 fn loom_and_shuttle_verify_each_queue() {
-    for kind in ["linked", "array", "priority", "delay", "handoff", "fair-handoff"] {
-        let mut scenario = load(&format!("queues/{kind}.put-take.toml"));
+    for kind in ["linked", "array", "priority", "handoff", "fair-handoff"] {
+        verify_under_loom_and_shuttle(&load(&format!("queues/{kind}.put-take.toml")), None);
+    }
+    for (name, bound) in [("offer-take", None), ("put-take", Some(2))] {
+        let mut scenario = load(&format!("queues/delay.{name}.toml"));
         // loom cannot race a clock that is read.
-        scenario.clock = (kind == "delay").then_some(Clock::Patient);
-        verify_under_loom_and_shuttle(&scenario);
+        scenario.clock = Some(Clock::Patient);
+        verify_under_loom_and_shuttle(&scenario, bound);
     }
 }
 

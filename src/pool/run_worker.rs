@@ -11,6 +11,9 @@ use crate::{DropReason, Failure, Panic, PanicPayload, Repair, Task};
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::Duration;
 
+/// The keep-alive time that the JDK's scheduled pool uses for the same purpose.
+const LEAST_PAUSE: Duration = Duration::from_millis(10);
+
 /// How a worker's loop ended: Java's `completedAbruptly`.
 #[derive(Clone, Copy, PartialEq, Hash)]
 enum Exit {
@@ -130,7 +133,13 @@ impl<R: Runtime> PoolHandle<R> {
                     return Break(None);
                 }
                 Plan::Retire(_) => return Continue(last_wait),
-                Plan::WaitForKeepAlive => Duration::from_nanos(pool.keep_alive_nanos.get()).into(),
+                Plan::WaitForKeepAlive => {
+                    let keep_alive = Duration::from_nanos(pool.keep_alive_nanos.get());
+                    // Having timed out, it is here only for a task that the queue holds back.
+                    let pauses = last_wait == LastWait::TimedOut
+                        && pool.semantics.repairs(Repair::LastWorkerSpins);
+                    Timeout::After(if pauses { keep_alive.max(LEAST_PAUSE) } else { keep_alive })
+                }
                 Plan::WaitUntimed => Timeout::Never,
             };
             match pool.queue.take(timeout) {
