@@ -29,7 +29,7 @@ fn verify_each(folder: &str, semantics: &[Semantics]) {
 }
 
 /// Both must finish, loom within `bound` preemptions if there is one, and see what the search sees.
-fn verify_under_loom_and_shuttle(scenario: &Scenario, bound: Option<usize>) {
+fn verify_under_loom_and_shuttle(scenario: &Scenario, bound: Option<u8>) {
     let outcomes = search_all(scenario, Semantics::Juc).outcomes;
     let loom = (Engine::Loom(bound), bound.map_or(Verdict::Verified, |_| Verdict::Bounded));
     for (engine, verdict) in [loom, (Engine::Shuttle, Verdict::Verified)] {

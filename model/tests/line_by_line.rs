@@ -64,7 +64,9 @@ const JOINS: [(&str, &str, &str); 13] = [
 ];
 
 /// Scenarios for the paths that generated ones seldom reach.
-const RARE: [&str; 14] = [
+const RARE: [&str; 15] = [
+    "pool = { core = 1, capacity = 1, core-timeout = true, keep-alive = '1ms' }
+     threads = { a = ['execute A x3 every 1ms'], b = ['execute B x3 every 1ms'] }",
     "pool = { core = 3, capacity = 1 }
      threads = { a = ['execute A x3'], b = ['if workers == 3: shutdown', 'shutdown-now', 'shutdown-now'] }",
     "pool = { core = 0, max = 1, capacity = 2 }
@@ -203,9 +205,8 @@ impl Walk {
     }
 }
 
-fn paths(semantics: Semantics) -> Paths {
-    let mut paths = Paths::new();
-    let mut dice = Seeded::new(0);
+fn sample(paths: &mut Paths, seed: u64) {
+    let mut dice = Seeded::new(seed);
     let generated: Vec<_> = (0..600).map(|_| (scenario(&racing(&mut dice, 8)), 10)).collect();
     let rare = RARE.iter().map(|text| (scenario(text), 5000));
     // A hand-off queue answers most calls without a shared operation, so they would not show.
@@ -213,7 +214,8 @@ fn paths(semantics: Semantics) -> Paths {
     for (scenario, runs) in
         scenarios.filter(|(scenario, _)| scenario.pool.queue != QueueKind::Handoff)
     {
-        let simulation = Simulation::new(&scenario, semantics).clock(Clock::Racing).keep_records();
+        let simulation =
+            Simulation::new(&scenario, Semantics::Jdk).clock(Clock::Racing).keep_records();
         for _ in 0..runs {
             let mut walks = BTreeMap::<_, Walk>::new();
             for (thread, record) in simulation.run(&mut dice).records {
@@ -224,7 +226,6 @@ fn paths(semantics: Semantics) -> Paths {
             }
         }
     }
-    paths
 }
 
 fn listing(functions: &[&str], paths: impl Fn(&str) -> Vec<String>) -> String {
@@ -241,7 +242,17 @@ fn listing(functions: &[&str], paths: impl Fn(&str) -> Vec<String>) -> String {
 
 #[test]
 fn each_ported_function_makes_the_jdks_reads_and_writes() {
-    let jdk = paths(Semantics::Jdk);
+    // Which seed reaches a rare path shifts with any step inside a queue, so go on until all the
+    // recorded ones are found. One that is gone, or a new one, still fails.
+    let snapshot = include_str!("snapshots/line_by_line__jdk.snap");
+    let recorded: Vec<_> = snapshot.lines().filter_map(|line| line.strip_prefix("  ")).collect();
+    let mut jdk = Paths::new();
+    for seed in 0..20 {
+        sample(&mut jdk, seed);
+        if recorded.iter().all(|&path| jdk.values().any(|paths| paths.contains(path))) {
+            break;
+        }
+    }
     assert!(PORTED.iter().all(|function| jdk.contains_key(function)));
     insta::assert_snapshot!(
         "jdk",

@@ -82,8 +82,8 @@ fn compare_generated(seeds: std::ops::Range<u64>) {
         (&[Reduction::Fusion], 5_000),
         (&[Reduction::Collection], 20_000),
         (&[Reduction::Omission], 20_000),
-        (&[Reduction::Memoisation], 400),
-        (&[Reduction::Forgetting], 400),
+        (&[Reduction::Memoisation], 600),
+        (&[Reduction::Forgetting], 600),
     ];
     let mut compared = [0; 5];
     for seed in seeds.clone() {

@@ -299,13 +299,13 @@ fn any_damage_gives_a_scenario_or_a_diagnostic() {
 
 #[test]
 fn diagnostics() {
-    let steps = "shutdwon | frobnicate | submit A | execute | execute A, B | execute A priority 5 \
+    let steps = "shutdwon | frobnicate | schedule A 1s | get A | invoke-all A within | execute | execute A, B | execute A priority high \
         | resize 1 2 3 | resize 1 | set-core-timeout yes | remove A#b | expect calls aftr > 0 \
         | execute A x0 | execute A x2 x3 | execute State | execute A#2 | remove a | remove A#0 \
         | remove A#3 | shutdown now | set-core -1 | set-max unbonded | sleep 10 | sleep 10mz \
         | sleep 2s..1s | sleep 18446744073709551615s1000000000ns | interrupt mian | wait a\\u001b \
         | if A is ran panic | if A is ran: if B is ran: panic | expect 工人<=2 | expect workrs<=2 \
-        | expect workers = 2 | expect now > 5 | expect A is runing | expect A is cancelled \
+        | expect workers = 2 | expect now > 5 | expect A is runing | expect A is canceled \
         | expect A is ran and | expect state == stop | expect\\tA before A B | ";
     let pools = "capacity = 1 | core = 1 | core = 0, capacity = 1 | core = 1, capcity = 1 \
         | core = 2, max = 1, capacity = 1 | core = 1, capacity = 0 | core = 1, Core = 2 \
@@ -316,7 +316,7 @@ fn diagnostics() {
         | core = 1, capacity = 1, reject = 'caller-run'";
     let lines = "[cheks] | clock = 'pateint' | threads.self = [] | threads.'a b' = [] \
         | threads.one = 'shutdown' | hooks.afer = [] | tasks.C = [] | tasks.C = ['execute C'] \
-        | check.always = ['last is ok'] | check.skip = ['future-settles'] \
+        | check.always = ['last is ok'] | check.skip = ['future-settle'] \
         | check.skip = ['terminate']";
     let texts = (steps.split(" | ").map(with_step))
         .chain(pools.split(" | ").map(with_pool))
