@@ -277,6 +277,20 @@ fn every_bundled_scenario_parses() {
 }
 
 #[test]
+fn steps_on_futures_and_queues_are_printed_as_they_are_read() {
+    let steps = "submit A x2 every 1ms priority -3 delay 1s | invoke-all B C | invoke-any B C within 1s \
+        | get A | get A#2 5ms | cancel A | cancel A interrupt | forget A | purge | offer B priority 1 \
+        | put B | put B delay 1s within 2s | poll | take | take 1s | drain | set-capacity 3 \
+        | set-capacity unbounded | shutdown-gracefully 10s 5s";
+    let steps: Vec<_> = steps.split(" | ").collect();
+    let scenario = parse(&format!("pool = {{ core = 1, capacity = 1 }}\nthreads.main = {steps:?}"));
+    let printed: Vec<_> =
+        scenario.threads[0].steps.iter().map(|step| step.text(&scenario)).collect();
+    assert_eq!(printed, steps);
+    assert_eq!(scenario.tasks.iter().map(|task| task.planned).collect::<Vec<_>>(), [2, 5, 2]);
+}
+
+#[test]
 fn the_example_in_the_manual_parses() {
     let (_, example) = include_str!("../../docs/scenarios.md").split_once("```toml").unwrap();
     assert_eq!(parse(example.split_once("```").unwrap().0).threads.len(), 2);

@@ -161,3 +161,24 @@ fn a_pool_can_be_dropped_by_its_own_stop_callback() {
     next(&dropped);
     assert!(handle.is_terminated());
 }
+
+#[test]
+fn taking_the_last_task_straight_from_the_queue_lets_the_pool_terminate() {
+    let ways: [fn(&ThreadPoolExecutor, juc::Ticket) -> Option<Task>; 4] = [
+        |pool, _| pool.queue().poll(),
+        |pool, _| pool.queue().take(Timeout::Never).ok(),
+        |pool, ticket| pool.queue().remove(ticket),
+        |pool, _| pool.queue().drain().pop(),
+    ];
+    for take_out in ways {
+        // No worker is started for a task that goes straight into the queue.
+        let pool = sized(1, 1, 1).build().unwrap();
+        let ticket = pool.queue().offer(Task::new(|| {})).unwrap();
+        pool.shutdown();
+        assert_eq!(format!("{:?}", pool.ctl()), "SHUTDOWN/0");
+        let taken = take_out(&pool, ticket).map(|task| task.ticket());
+        let state = pool.run_state();
+        drop(pool.shutdown_now());
+        assert_eq!((taken, state), (Some(ticket), RunState::Terminated));
+    }
+}

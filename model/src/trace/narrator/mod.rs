@@ -1,8 +1,11 @@
 //! Folds the records of a run into the rows of a [`Trace`].
 
+mod rows;
+mod stuck;
+
 use super::{Detail, Record, Remark, Row, Trace, describe_access, time};
 use crate::properties::{Access, Event, Instance, InterruptCause, Runner};
-use crate::scenario::{Fate, Hook, Scenario, Step, StepResult, TaskId};
+use crate::scenario::{Fate, Hook, Scenario, Step, StepResult};
 use crate::sim::{Digest, Execution, ObjectId, Op, ThreadId};
 use juc::RunState;
 use juc::future::State;
@@ -98,48 +101,6 @@ impl<'a> Narrator<'a> {
                 }
             }
             _ => {}
-        }
-    }
-
-    /// `stuck` are the threads that will never move again.
-    pub(crate) fn finish(mut self, stuck: impl Iterator<Item = (ThreadId, Op)>) -> Trace {
-        for (thread, op) in stuck.filter(|_| !self.trace.truncated) {
-            let voice = &self.voices[thread.0];
-            let running = voice.running.last().map(|task| task.name(self.scenario));
-            let running = running.map_or(String::new(), |task| format!(", running {task},"));
-            let wait = match (op, voice.steps.last()) {
-                (Op::Lock(_), _) => "waits for the pool's main lock".to_owned(),
-                (_, Some(Some(Step::AwaitTermination(_)))) => "waits for termination".to_owned(),
-                (_, Some(Some(Step::Wait(gate)))) => {
-                    format!("waits for {} to be opened", self.scenario.gates[gate.0])
-                }
-                (_, Some(Some(Step::Get(tasks, _)))) => self.wait_for(&[tasks.task]),
-                (_, Some(Some(step @ (Step::InvokeAll(..) | Step::InvokeAny(..))))) => self
-                    .wait_for(&step.submissions().iter().map(|one| one.task).collect::<Vec<_>>()),
-                (_, Some(None)) => "waits for room in the queue".to_owned(),
-                (_, Some(Some(step))) => format!("waits in {}", step.text(self.scenario)),
-                _ => "waits".to_owned(),
-            };
-            self.trace.stuck.push(format!("{}{running} {wait}", self.trace.threads[thread.0]));
-        }
-        self.trace
-    }
-
-    /// Says whom a thread that waits for the results of `tasks` is waiting for.
-    fn wait_for(&self, tasks: &[TaskId]) -> String {
-        let wanted = |instance: &&Instance| tasks.contains(&instance.task);
-        let queued =
-            self.queue.iter().find(wanted).map(|&task| (task, "is queued for a worker".to_owned()));
-        let running = self.voices.iter().zip(&self.trace.threads).find_map(|(voice, thread)| {
-            Some((*voice.running.iter().find(wanted)?, format!("is running on {thread}")))
-        });
-        match queued.or(running) {
-            Some((task, place)) => format!("waits for {}, which {place}", task.name(self.scenario)),
-            None => {
-                let names: Vec<_> =
-                    tasks.iter().map(|task| &*self.scenario.tasks[task.0].name).collect();
-                format!("waits for {}, which no one will run", names.join(" or "))
-            }
         }
     }
 
@@ -363,56 +324,6 @@ impl<'a> Narrator<'a> {
             Some(thread) if thread == self.speaker => "itself".to_owned(),
             Some(thread) => self.trace.threads[thread].clone(),
             None => "a worker that has no thread yet".to_owned(),
-        }
-    }
-
-    /// Gives the speaker's innermost step its row, if it has none yet.
-    fn announce(&mut self) {
-        if std::mem::take(&mut self.voice().unannounced)
-            && let Some(Some(step)) = self.voice().steps.pop()
-        {
-            self.head(&step.text(self.scenario));
-            self.voice().steps.push(Some(step));
-        }
-    }
-
-    fn head(&mut self, action: &str) {
-        self.say(action, "");
-        self.headline = self.trace.rows.len().checked_sub(1).filter(|_| !self.is_full());
-    }
-
-    /// Adds `suffix` to the step's row if nothing came between them, and else says `action`.
-    fn effect(&mut self, suffix: &str, action: &str, pool: &str) {
-        self.announce();
-        let rows = &mut self.trace.rows;
-        match self.headline.take().filter(|&row| rows[row].thread == Some(self.speaker)) {
-            Some(row) => {
-                if !suffix.is_empty() {
-                    rows[row].action += &format!(": {suffix}");
-                }
-                rows[row].pool = pool.to_owned();
-            }
-            None => self.say(action, pool),
-        }
-    }
-
-    fn say(&mut self, action: &str, pool: &str) {
-        self.announce();
-        let voice = self.voice();
-        let indent = "  ".repeat((voice.steps.len() + voice.running.len()).min(3));
-        self.push(Row {
-            thread: Some(self.speaker),
-            action: format!("{indent}{action}"),
-            pool: pool.to_owned(),
-        });
-    }
-
-    fn push(&mut self, row: Row) {
-        self.headline = None;
-        if self.trace.rows.len() < self.most_rows {
-            self.trace.rows.push(row);
-        } else {
-            self.trace.truncated = true;
         }
     }
 }
