@@ -24,6 +24,13 @@ impl Panic {
         Self { message, payload: SyncWrapper::new(payload) }
     }
 
+    /// A panic with the same message, and that as its payload.
+    pub(crate) fn echo(&self) -> Self {
+        Self::new(
+            self.message.clone().map_or_else(|| Box::new(()) as _, |text| Box::new(text) as _),
+        )
+    }
+
     /// Its message, if the payload is text, as it is from `panic!`.
     pub fn message(&self) -> Option<&str> {
         self.message.as_deref()

@@ -313,7 +313,7 @@ fn any_damage_gives_a_scenario_or_a_diagnostic() {
 
 #[test]
 fn diagnostics() {
-    let steps = "shutdwon | frobnicate | schedule A 1s | get A | invoke-all A within | execute | execute A, B | execute A priority high \
+    let steps = "shutdwon | frobnicate | schedule A 1s | get A | invoke-all A within | invoke-all A B 1s | execute | execute A, B | execute A priority high \
         | resize 1 2 3 | resize 1 | set-core-timeout yes | remove A#b | expect calls aftr > 0 \
         | execute A x0 | execute A x2 x3 | execute State | execute A#2 | remove a | remove A#0 \
         | remove A#3 | shutdown now | set-core -1 | set-max unbonded | sleep 10 | sleep 10mz \

@@ -223,7 +223,8 @@ pub trait ExecutorService<R: Runtime = Os>: Executor<R> {
         invoke::any(self, callables, Timeout::Never)
     }
 
-    /// [`invoke_any`](Self::invoke_any), which gives up after `timeout`.
+    /// [`invoke_any`](Self::invoke_any), which waits for at most `timeout`. As in Java, it first
+    /// hands in every task that is needed, which takes longer if they run on the caller.
     ///
     /// # Errors
     /// As for `invoke_any`, or the time ran out.
@@ -246,7 +247,8 @@ pub trait ExecutorService<R: Runtime = Os>: Executor<R> {
 pub struct ShutdownReport<R: Runtime = Os> {
     /// How far it got.
     pub outcome: ShutdownOutcome,
-    /// The tasks that were still queued when it was forced.
+    /// The tasks that were still queued when it was forced. Their futures are done only once these
+    /// are run or dropped, so do one or the other before you wait for any.
     pub unstarted: Vec<Task<R>>,
 }
 

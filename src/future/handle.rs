@@ -38,7 +38,8 @@ impl<T: Send + 'static, R: Runtime> TaskHandle<T, R> {
         Self(SharedHandle(promise))
     }
 
-    /// Another handle to the same task.
+    /// Another handle to the same task. If this one is dropped and the task panics, the failure
+    /// handler gets the payload, and the other handles only the message.
     pub fn share(&self) -> SharedHandle<T, R> {
         self.0.clone()
     }

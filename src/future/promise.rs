@@ -275,13 +275,14 @@ impl<T, R: Runtime> Cells<T, R> {
         }
     }
 
+    /// Leaves the message behind, for any shared handle.
     fn take_unread(&mut self) -> Option<Opaque<Box<Panic>, R>> {
-        match std::mem::replace(&mut self.outcome, Outcome::Absent) {
-            Outcome::Panicked(panic) if !self.owned => Some(panic),
-            other => {
-                self.outcome = other;
-                None
+        match &mut self.outcome {
+            Outcome::Panicked(panic) if !self.owned => {
+                let echo = Opaque::new(Box::new(panic.get().echo()));
+                Some(std::mem::replace(panic, echo))
             }
+            _ => None,
         }
     }
 }

@@ -42,6 +42,8 @@ impl<R: Runtime> PoolHandle<R> {
 
     /// Stops accepting tasks, [interrupts](crate::thread) the running ones, and returns the queued
     /// ones. It does not wait, and a task that ignores the interrupt runs to its end.
+    ///
+    /// The future of a returned task is done only once you run or drop that task.
     #[must_use = "these tasks will not run unless you run them"]
     pub fn shutdown_now(&self) -> Vec<Task<R>> {
         R::scope("shutdown_now", (), |()| {

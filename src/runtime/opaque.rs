@@ -9,6 +9,10 @@ impl<T, R: Runtime> Opaque<T, R> {
         Self(value, R::identity())
     }
 
+    pub(crate) fn get(&self) -> &T {
+        &self.0
+    }
+
     pub(crate) fn into_inner(self) -> T {
         self.0
     }

@@ -151,3 +151,13 @@ fn an_unread_failure_is_reported_once_in_any_order_but_not_under_jdk() {
         assert_eq!(reports.len(), expected);
     }
 }
+
+#[test]
+fn a_shared_handle_hears_of_a_panic_after_its_owner_is_gone() {
+    let (pool, gate) = (sized(1, 1, 1).on_failure(drop).build().unwrap(), Gate::new());
+    pool.execute(gate.blocker()).unwrap();
+    let shared = pool.submit(fail).unwrap().share();
+    drop(gate);
+    let Err(TaskError::Panicked(panic)) = shared.get() else { panic!("the panic was lost") };
+    assert_eq!(panic.message(), Some("planned"));
+}

@@ -16,8 +16,8 @@
 //! place, so none of the user's text reaches the JVM. `reply.rs` has the answers.
 
 use crate::scenario::{
-    Atom, Clock, Comparison, Condition, Hook, Policy, Quantity, QueueKind, Scenario, Step,
-    Submission, Target, TaskRef,
+    Atom, Clock, Comparison, Condition, FutureRef, Hook, Policy, Quantity, QueueKind, Scenario,
+    Step, Submission, Target, TaskRef,
 };
 use juc::{Limit, Semantics};
 use std::fmt::Display;
@@ -93,6 +93,10 @@ fn pool(scenario: &Scenario) -> Words {
     Ok(format!("pool {core} {max} {keep_alive} {} {policy} {queue} {capacity}", pool.core_timeout))
 }
 
+fn futures(FutureRef { tasks: named, not_yet: (from, to) }: FutureRef) -> String {
+    format!("{} {from} {to}", tasks(named))
+}
+
 fn steps(steps: &[Step]) -> Words {
     Ok(steps.iter().map(step).collect::<Result<Vec<_>, _>>()?.join(" "))
 }
@@ -103,10 +107,10 @@ fn step(taken: &Step) -> Words {
         Step::Submit(one) => format!("submit {}", submission(&one)?),
         Step::InvokeAll(ref all, time) => format!("invoke-all {}", invocation(all, time)?),
         Step::InvokeAny(ref all, time) => format!("invoke-any {}", invocation(all, time)?),
-        Step::Get(named, time) => format!("get {} {}", timeout(time), tasks(named)),
-        Step::Cancel(named) => format!("cancel false {}", tasks(named)),
-        Step::CancelAndInterrupt(named) => format!("cancel true {}", tasks(named)),
-        Step::Forget(named) => format!("forget {}", tasks(named)),
+        Step::Get(named, time) => format!("get {} {}", timeout(time), futures(named)),
+        Step::Cancel(named) => format!("cancel false {}", futures(named)),
+        Step::CancelAndInterrupt(named) => format!("cancel true {}", futures(named)),
+        Step::Forget(named) => format!("forget {}", futures(named)),
         Step::Purge => "purge".to_owned(),
         Step::Offer(one) => format!("offer {}", submission(&one)?),
         Step::Put(one, time) => format!("put {} {}", timeout(time), submission(&one)?),

@@ -2,7 +2,7 @@
 
 use super::{Instrumented, Stage};
 use crate::properties::Instance;
-use crate::scenario::{StepResult, TaskRef};
+use crate::scenario::{FutureRef, StepResult, TaskRef};
 use juc::future::{SharedHandle, State};
 use juc::runtime::Mutex;
 use juc::sync::{Condition, Timeout, wait_until};
@@ -46,8 +46,8 @@ impl<R: Instrumented> Stage<R> {
         woken.iter().for_each(Thread::unpark);
     }
 
-    pub(super) fn get(&self, tasks: TaskRef, timeout: Option<Duration>) -> StepResult {
-        self.with_each_handle(tasks, |_, handle| {
+    pub(super) fn get(&self, named: FutureRef, timeout: Option<Duration>) -> StepResult {
+        self.with_each_handle(named, |_, handle| {
             match timeout.map_or_else(|| handle.get(), |timeout| handle.get_timeout(timeout)) {
                 Ok(()) => StepResult::Ok,
                 Err(TaskError::Taken) if handle.state() == State::Normal => StepResult::Ok,
@@ -60,18 +60,18 @@ impl<R: Instrumented> Stage<R> {
 
     pub(super) fn cancel(
         &self,
-        tasks: TaskRef,
+        named: FutureRef,
         cancel: fn(&SharedHandle<(), R>) -> bool,
     ) -> StepResult {
-        self.with_each_handle(tasks, |_, handle| {
+        self.with_each_handle(named, |_, handle| {
             if cancel(handle) { StepResult::Ok } else { StepResult::Failed }
         })
     }
 
-    pub(super) fn forget(&self, tasks: TaskRef) -> StepResult {
-        self.with_each_handle(tasks, |number, _| {
+    pub(super) fn forget(&self, named: FutureRef) -> StepResult {
+        self.with_each_handle(named, |number, _| {
             drop(R::scope("", (), |()| {
-                let owners = &mut self.handles_of(tasks).lock().owners;
+                let owners = &mut self.handles_of(named.tasks).lock().owners;
                 owners.extract_if(.., |entry| entry.0 == number).next()
             }));
             StepResult::Ok
@@ -82,14 +82,18 @@ impl<R: Instrumented> Stage<R> {
     /// result is the first that is not ok, and an interrupt ends the step.
     fn with_each_handle(
         &self,
-        tasks: TaskRef,
+        named: FutureRef,
         act: impl Fn(usize, &SharedHandle<(), R>) -> StepResult + Sync,
     ) -> StepResult {
+        let FutureRef { tasks, not_yet } = named;
         let planned = self.plan.scenario.tasks[tasks.task.0].planned.max(1);
         let awaited = tasks.instance.map_or(0..planned, |number| number..number + 1);
         R::repeat("", (awaited.start, StepResult::Ok), |(number, so_far)| {
             if tasks.instance.is_some() && !awaited.contains(&number) {
                 return Break(so_far);
+            }
+            if (not_yet.0..not_yet.1).contains(&number) {
+                return Continue((not_yet.1, so_far));
             }
             let entry = wait_until("handle.wait", Timeout::Never, |waiter| {
                 let Handles { known, published, .. } = &mut *self.handles_of(tasks).lock();

@@ -81,9 +81,11 @@ impl Plan {
         self.reads_clock |=
             matches!(step, Step::InvokeAll(_, Some(_)) | Step::InvokeAny(_, Some(_)));
         match step {
-            Step::Get(tasks, _) | Step::Forget(tasks) => self.tasks[tasks.task.0].handles = true,
-            Step::Cancel(tasks) | Step::CancelAndInterrupt(tasks) => {
-                self.tasks[tasks.task.0].handles = true;
+            Step::Get(named, _) | Step::Forget(named) => {
+                self.tasks[named.tasks.task.0].handles = true
+            }
+            Step::Cancel(named) | Step::CancelAndInterrupt(named) => {
+                self.tasks[named.tasks.task.0].handles = true;
                 self.has_cancels = true;
             }
             Step::InvokeAll(..) | Step::InvokeAny(..) => self.has_cancels = true,

@@ -7,7 +7,7 @@ mod step;
 
 pub use condition::{Atom, Comparison, Condition, Fate, Gauge, Quantity, StepResult};
 pub use parse::ScenarioError;
-pub use step::{Step, Submission, Target};
+pub use step::{FutureRef, Step, Submission, Target};
 
 use crate::properties::BuiltIn;
 use crate::worded::worded;

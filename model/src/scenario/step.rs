@@ -14,13 +14,13 @@ pub enum Step {
     /// `invoke-any T U`, perhaps with `within 1s`.
     InvokeAny(Vec<Submission>, Option<Duration>),
     /// `get T`, perhaps with a timeout.
-    Get(TaskRef, Option<Duration>),
+    Get(FutureRef, Option<Duration>),
     /// `cancel T`.
-    Cancel(TaskRef),
+    Cancel(FutureRef),
     /// `cancel T interrupt`.
-    CancelAndInterrupt(TaskRef),
+    CancelAndInterrupt(FutureRef),
     /// `forget T`: drops the handle that `submit` gave.
-    Forget(TaskRef),
+    Forget(FutureRef),
     /// `purge`.
     Purge,
     /// `offer T`, straight to the queue.
@@ -94,6 +94,16 @@ impl Step {
             _ => &[],
         }
     }
+}
+
+/// The futures that a step names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FutureRef {
+    /// The task, or one instance of it.
+    pub tasks: TaskRef,
+    /// The instances, from the first up to the second, that the step's own thread hands in later.
+    /// A bare name leaves them out, as the step could only wait for them for ever.
+    pub not_yet: (usize, usize),
 }
 
 /// What a step hands in.

@@ -26,10 +26,12 @@ impl Step {
             Self::InvokeAny(_, timeout) => {
                 format!("invoke-any {handed_in}{}", after(" within ", timeout))
             }
-            Self::Get(tasks, timeout) => format!("get {}{}", task(tasks), after(" ", timeout)),
-            Self::Cancel(tasks) => format!("cancel {}", task(tasks)),
-            Self::CancelAndInterrupt(tasks) => format!("cancel {} interrupt", task(tasks)),
-            Self::Forget(tasks) => format!("forget {}", task(tasks)),
+            Self::Get(named, timeout) => {
+                format!("get {}{}", task(named.tasks), after(" ", timeout))
+            }
+            Self::Cancel(named) => format!("cancel {}", task(named.tasks)),
+            Self::CancelAndInterrupt(named) => format!("cancel {} interrupt", task(named.tasks)),
+            Self::Forget(named) => format!("forget {}", task(named.tasks)),
             Self::Purge => "purge".to_owned(),
             Self::Poll => "poll".to_owned(),
             Self::Take(timeout) => format!("take{}", after(" ", timeout)),

@@ -37,11 +37,14 @@ final class Handles {
      * Waits for each planned instance in turn, and then takes any further ones that exist. The
      * result is the first that is not ok, and an interrupt ends the step.
      */
-    String useEach(Ledger.Selection tasks, Use use) throws InterruptedException {
+    String useEach(Ledger.Selection tasks, int skipFrom, int skipTo, Use use)
+            throws InterruptedException {
         if (tasks.instance() >= 0) return useOne(slot(tasks.task(), tasks.instance()), use);
         int planned = Math.max(1, plan.tasks.get(tasks.task()).planned());
         String soFar = "ok";
         for (int number = 0; ; number++) {
+            // This thread hands these in later.
+            if (skipFrom <= number && number < skipTo) continue;
             var slot = slot(tasks.task(), number);
             if (number >= planned && slot.filled.getCount() > 0) return soFar;
             String result = useOne(slot, use);

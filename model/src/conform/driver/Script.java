@@ -198,7 +198,9 @@ final class Script {
 
     private static Call onHandles(Words words, Handles.Use use) {
         var tasks = new Ledger.Selection(words);
-        return run -> run.handles.useEach(tasks, use);
+        int skipFrom = words.integer();
+        int skipTo = words.integer();
+        return run -> run.handles.useEach(tasks, skipFrom, skipTo, use);
     }
 
     private static Call remove(Ledger.Selection tasks) {

@@ -5,7 +5,7 @@ use super::outline::{List, Verb};
 use super::submission::Request;
 use super::word::Word;
 use super::{limits, scalars, vocabulary};
-use crate::scenario::{Hook, TaskId, TaskRef, TaskScript};
+use crate::scenario::{FutureRef, Hook, TaskId, TaskRef, TaskScript};
 use indexmap::IndexMap;
 
 /// Whose steps a list holds.
@@ -113,13 +113,13 @@ impl<'a> Roster<'a> {
     }
 
     /// A [`reference`](Self::reference) to a task that has a future.
-    pub fn future(&self, word: Word) -> Parsed<TaskRef> {
+    pub fn future(&self, word: Word) -> Parsed<FutureRef> {
         let tasks = self.reference(word)?;
         if !self.tasks[tasks.task.0].has_handle {
             let mistake = word.mistake(format!("the task {word} has no handle"));
             return Err(mistake.help("only `submit` gives one"));
         }
-        Ok(tasks)
+        Ok(FutureRef { tasks, not_yet: (0, 0) })
     }
 
     /// Numbers the next `copies` planned instances of `task`, and returns the first.

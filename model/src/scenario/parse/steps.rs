@@ -12,6 +12,7 @@ use super::{scalars, vocabulary};
 use crate::scenario::{GateId, Step, Submission, Target};
 use indexmap::IndexSet;
 use juc::Limit;
+use rustc_hash::FxHashMap;
 use std::time::Duration;
 
 /// What steps refer to, and what reading them collects.
@@ -25,7 +26,10 @@ pub struct StepReader<'a> {
 impl<'a> StepReader<'a> {
     /// Lists must be read in the order of the file, which is the order of instances.
     pub fn steps(&mut self, owner: Owner, list: &List<'a>) -> Parsed<Vec<Step>> {
-        list.steps.iter().map(|outline| self.step(owner, outline)).collect()
+        let steps = list.steps.iter().map(|outline| self.step(owner, outline));
+        let mut steps = steps.collect::<Parsed<Vec<_>>>()?;
+        mark_later_instances(&mut steps);
+        Ok(steps)
     }
 
     fn step(&mut self, owner: Owner, outline: &Outline<'a>) -> Parsed<Step> {
@@ -128,6 +132,31 @@ impl<'a> StepReader<'a> {
             vocabulary::suggest(mistake, name, self.threads.iter().copied().chain(["self"]))
                 .or_help("name a key of [threads], or `self`")
         })
+    }
+}
+
+/// Fills in each `not_yet`. One list's instances of a task are numbered without a gap.
+fn mark_later_instances(steps: &mut [Step]) {
+    let mut later = FxHashMap::default();
+    for step in steps.iter_mut().rev() {
+        let step = match step {
+            Step::If(_, inner) => &mut **inner,
+            plain => plain,
+        };
+        if let Step::Get(named, _)
+        | Step::Cancel(named)
+        | Step::CancelAndInterrupt(named)
+        | Step::Forget(named) = step
+            && named.tasks.instance.is_none()
+        {
+            named.not_yet = later.get(&named.tasks.task).copied().unwrap_or_default();
+        }
+        for submission in step.submissions().iter().rev() {
+            if let Some(first) = submission.first_instance {
+                later.entry(submission.task).or_insert((first, first + submission.copies)).0 =
+                    first;
+            }
+        }
     }
 }
 

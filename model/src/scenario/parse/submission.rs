@@ -38,6 +38,7 @@ impl<'a> Request<'a> {
         let mut requests = vec![Self::single(cursor.expect("a task")?)?];
         if is_invocation {
             while let Some(task) = cursor.next_if(|word| !word.is("within")) {
+                refuse_modifier(task)?;
                 requests.push(Self::single(task)?);
             }
         } else {
@@ -78,6 +79,17 @@ impl<'a> Request<'a> {
         }
         Ok(())
     }
+}
+
+/// In a list of tasks, a slip such as `1s` or `x3` would otherwise become one more task.
+fn refuse_modifier(word: Word) -> Parsed<()> {
+    let is_number =
+        scalars::starts_with_digit(word.text().strip_prefix('x').unwrap_or(word.text()));
+    if is_number || MODIFIERS.iter().chain(&["timeout"]).any(|modifier| word.is(modifier)) {
+        let mistake = word.mistake(format!("expected a task, found {word}"));
+        return Err(mistake.help("name each task, and give a timeout as `within 1s`"));
+    }
+    Ok(())
 }
 
 fn priority(word: Word) -> Parsed<i64> {

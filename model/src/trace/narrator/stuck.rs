@@ -19,7 +19,7 @@ impl Narrator<'_> {
                 (_, Some(Some(Step::Wait(gate)))) => {
                     format!("waits for {} to be opened", self.scenario.gates[gate.0])
                 }
-                (_, Some(Some(Step::Get(tasks, _)))) => self.wait_for(&[tasks.task]),
+                (_, Some(Some(Step::Get(named, _)))) => self.wait_for(&[named.tasks.task]),
                 (_, Some(Some(step @ (Step::InvokeAll(..) | Step::InvokeAny(..))))) => self
                     .wait_for(&step.submissions().iter().map(|one| one.task).collect::<Vec<_>>()),
                 (_, Some(None)) => "waits for room in the queue".to_owned(),
@@ -44,7 +44,7 @@ impl Narrator<'_> {
             None => {
                 let names: Vec<_> =
                     tasks.iter().map(|task| &*self.scenario.tasks[task.0].name).collect();
-                format!("waits for {}, which no one will run", names.join(" or "))
+                format!("waits for a result of {} that will never come", names.join(" or "))
             }
         }
     }
