@@ -11,11 +11,14 @@ use juc::{TaskError, TaskHandle};
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::Duration;
 
+/// An instance's future, or if it has none, the result that a step on it gets.
+type Entry<R> = Result<SharedHandle<(), R>, StepResult>;
+
 /// The instances of one task whose step is over.
 #[derive(Hash)]
 pub(super) struct Handles<R: Instrumented> {
-    /// Sorted by number. An instance with no future has the result that a step on it gets.
-    known: Vec<(usize, Result<SharedHandle<(), R>, StepResult>)>,
+    /// Sorted by number.
+    known: Vec<(usize, Entry<R>)>,
     /// Kept until `forget`, as a caller who means to read them would.
     owners: Vec<(usize, TaskHandle<(), R>)>,
     published: Condition<R>,

@@ -75,7 +75,7 @@ impl Step {
 
 impl Submission {
     fn text(&self, scenario: &Scenario) -> String {
-        let copies = (self.copies > 1).then(|| format!(" x{}", self.copies)).unwrap_or_default();
+        let copies = if self.copies > 1 { format!(" x{}", self.copies) } else { String::new() };
         let priority =
             self.priority.map(|priority| format!(" priority {priority}")).unwrap_or_default();
         let (every, delay) = (after(" every ", self.every), after(" delay ", self.delay));
