@@ -182,3 +182,19 @@ fn taking_the_last_task_straight_from_the_queue_lets_the_pool_terminate() {
         assert_eq!((taken, state), (Some(ticket), RunState::Terminated));
     }
 }
+
+#[test]
+fn a_drop_cannot_return_while_a_thread_is_still_stopping() {
+    let (dropped, (sender, saw_it_return)) =
+        (Arc::new(juc::sync::CountDownLatch::<juc::runtime::Os>::new(1)), mpsc::channel());
+    let latch = Arc::clone(&dropped);
+    let threads = NamedThreads::new("w").on_stop(move || {
+        juc::thread::interrupted();
+        sender.send(latch.wait(Duration::from_millis(100)).is_ok()).unwrap();
+    });
+    let pool = sized(1, 1, 1).thread_factory(threads).build().unwrap();
+    pool.execute(|| {}).unwrap();
+    drop(pool);
+    dropped.count_down();
+    assert!(!next(&saw_it_return));
+}
