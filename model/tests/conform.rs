@@ -101,6 +101,103 @@ fn the_clock_stops_at_the_horizon() {
 }
 
 #[test]
+fn a_future_is_waited_for_cancelled_removed_and_purged_alike() {
+    let text = "
+        pool = { core = 1, capacity = 2 }
+        [threads]
+        client = ['submit A', 'submit B', 'submit C', 'submit D', 'get D', 'expect last is rejected',
+            'get A 1h', 'expect last is timed-out and now == 1h', 'cancel B', 'expect queued == 2',
+            'purge', 'remove C', 'expect queued == 0', 'cancel C', 'expect last is ok',
+            'cancel A interrupt', 'cancel A', 'expect last is failed', 'submit E']
+        reader = ['get E', 'expect last is ok and now == 61m', 'forget E']
+        [tasks]
+        A = ['wait never']
+        E = ['sleep 1m']";
+    agrees(text, "A cancelled, B cancelled, C removed, D rejected, E ran");
+}
+
+#[test]
+fn invocations_keep_virtual_time() {
+    let text = "
+        pool = { core = 1, capacity = 4 }
+        threads.client = ['invoke-all A B within 90m', 'expect last is timed-out and now == 90m',
+            'invoke-all C within 0s', 'invoke-any Fails D within 90m',
+            'expect last is timed-out and now == 3h', 'invoke-any E', 'expect last is ok',
+            'invoke-any F', 'expect last is failed and now == 4h']
+        [tasks]
+        A = ['sleep 1h']
+        B = ['sleep 1h']
+        Fails = ['sleep 1h', 'panic']
+        D = ['sleep 1h']
+        E = ['sleep 1h']
+        F = ['panic']";
+    agrees(text, "A ran, B cancelled, C cancelled, Fails failed, D cancelled, E ran, F failed");
+}
+
+#[test]
+fn a_task_on_its_caller_uses_up_the_time_of_an_invocation() {
+    let text = "
+        pool = { core = 1, queue = 'handoff', reject = 'caller-runs' }
+        threads.client = ['invoke-all A B C within 1s', 'expect last is timed-out and now == 2s']
+        tasks = { A = ['wait never'], B = ['sleep 2s'] }";
+    agrees(text, "A cancelled, B ran-on-caller, C cancelled");
+}
+
+#[test]
+fn only_a_failure_that_ends_a_worker_is_reported() {
+    let text = "
+        pool = { core = 1, capacity = 1 }
+        threads.client = ['submit A', 'forget A', 'settle', 'expect reported == 0', 'execute B',
+            'settle', 'panic']
+        tasks = { A = ['panic'], B = ['panic'] }
+        check.finally = ['reported == 1']";
+    agrees(text, "A failed, B failed");
+}
+
+#[test]
+fn a_priority_queue_keeps_equals_in_turn() {
+    let text = "
+        pool = { core = 1, queue = 'priority', capacity = 'unbounded' }
+        threads.client = ['execute A', 'submit B priority 5', 'execute C priority 5',
+            'submit D priority 5', 'submit E priority -1', 'open go']
+        tasks.A = ['wait go']
+        check.finally = ['E before B and B before C and C before D']";
+    agrees(text, "A ran, B ran, C ran, D ran, E ran");
+}
+
+#[test]
+fn a_putter_waits_for_room() {
+    for queue in ["linked", "array"] {
+        let text = format!(
+            "pool = {{ core = 1, queue = '{queue}', capacity = 1 }}
+            [threads]
+            putter = ['offer A', 'offer B', 'put C within 1h', 'expect last is timed-out',
+                'put D', 'expect now == 2h']
+            taker = ['sleep 2h', 'poll', 'settle', 'drain', 'take 1h', 'expect last is timed-out']"
+        );
+        agrees(&text, "A removed, B rejected, C rejected, D removed");
+    }
+}
+
+#[test]
+fn the_scenarios_of_futures_and_of_the_fair_hand_off_agree() {
+    let folders = ["futures", "queues"].map(|name| common::scenario_path(name).read_dir().unwrap());
+    let paths: Vec<_> = (folders.into_iter().flatten().map(|entry| entry.unwrap().path()))
+        .filter(|path| {
+            let name = path.file_name().unwrap().to_string_lossy();
+            path.parent().unwrap().ends_with("futures") || name.starts_with("fair-handoff")
+        })
+        .collect();
+    assert!(paths.len() > 10);
+    for path in paths {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let report = or_skip!(java::compare(&job(&text)));
+        assert_eq!(names(&report, &text), [""; 0], "{}", path.display());
+        assert_eq!(report.verdict(), Verdict::Sampled, "{}", path.display());
+    }
+}
+
+#[test]
 fn names_are_never_code() {
     let text = r#"
         pool = { core = 1, capacity = 1 }
@@ -229,11 +326,16 @@ fn running_out_of_time_or_memory_is_incomplete() {
 
 #[test]
 fn what_a_jvm_cannot_run_is_refused() {
-    let usual = "pool = { core = 1, capacity = 1 }\nthreads.client = ['shutdown']";
+    let usual = "pool.core = 1\npool.capacity = 1\nthreads.client = ['shutdown']";
     for (more, expected) in [
         ("semantics = 'juc'", "none of the repairs"),
         ("threads.tuner = ['set-max 2147483648']", "does not fit in a Java int"),
         ("hooks.terminated = ['if core == 1: await-termination 1s']", "terminated hook"),
+        ("hooks.terminated = ['shutdown-gracefully 1s 1s']", "terminated hook"),
+        ("threads.tuner = ['set-capacity 2']", "`set-capacity`"),
+        ("threads.other = ['submit A delay 1s']", "`delay`"),
+        ("pool.queue = 'priority'", "priority queue has a capacity"),
+        ("pool.queue = 'delay'", "delay queue"),
     ] {
         let refusal = Conformance::new(&common::scenario(&format!("{usual}\n{more}"))).unwrap_err();
         assert!(matches!(refusal, ConformError::Unsupported { .. }));

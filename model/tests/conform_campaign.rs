@@ -52,11 +52,15 @@ fn stepwise(scenarios: u64, runs: u64) {
         expected += scenario.conditions.len();
         loose += scenario.conditions.iter().filter(|it| it.any_of.len() > 1).count();
     }
-    let steps: usize = results.iter().map(|it| it.0.text.matches("\"settle\"").count()).sum();
+    let count = |words| results.iter().map(|it| it.0.text.matches(words).count()).sum::<usize>();
+    let steps = count("\"settle\"");
+    let on_futures = ["\"submit ", "\"get ", "\"cancel ", "\"purge"].map(count);
     println!(
         "{scenarios} step-by-step scenarios agree in {runs} runs each: {steps} steps and \
-         {expected} expectations, of which {loose} allow more than one value"
+         {expected} expectations, of which {loose} allow more than one value; submit, get, \
+         cancel and purge are {on_futures:?} of the steps"
     );
+    assert!(!on_futures.contains(&0), "a step on futures never came up");
     assert!(steps > results.len() * STEPWISE_STEPS / 2, "the scenarios are too short");
     assert!(loose * 20 < expected, "too few expectations are exact");
 }
@@ -85,6 +89,11 @@ fn racing(scenarios: u64, runs: u64) {
     assert!(agreed * 10 >= scenarios * 9, "too few scenarios came to an outcome");
 }
 
+/// The size of a long campaign, unless `JUC_SCENARIOS` gives another.
+fn size(usual: u64) -> u64 {
+    std::env::var("JUC_SCENARIOS").map_or(usual, |size| size.parse().expect("it is a number"))
+}
+
 #[test]
 fn some_stepwise_scenarios_agree_on_every_figure() {
     stepwise(25, 2);
@@ -98,11 +107,11 @@ fn some_racing_scenarios_show_only_outcomes_of_the_search() {
 #[test]
 #[ignore = "takes minutes"]
 fn a_thousand_stepwise_scenarios_agree_on_every_figure() {
-    stepwise(1000, 3);
+    stepwise(size(1000), 3);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn hundreds_of_racing_scenarios_show_only_outcomes_of_the_search() {
-    racing(300, 200);
+    racing(size(300), 200);
 }
