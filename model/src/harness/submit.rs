@@ -109,7 +109,7 @@ impl<R: Instrumented> Stage<R> {
             submissions.iter().map(|&submission| self.instance(submission, 0)).collect();
         let caller = Caller::new(self, &instances);
         let bodies = instances.iter().map(|&instance| self.callable(instance));
-        let result = match (wanted, timeout) {
+        let result = unless_panicked(|| match (wanted, timeout) {
             (Wanted::All, None) => caller.invoke_all(bodies).map(drop),
             (Wanted::All, Some(timeout)) => {
                 caller.invoke_all_timeout(bodies, timeout).and_then(|handles| {
@@ -119,15 +119,15 @@ impl<R: Instrumented> Stage<R> {
             }
             (Wanted::Any, None) => caller.invoke_any(bodies),
             (Wanted::Any, Some(timeout)) => caller.invoke_any_timeout(bodies, timeout),
-        };
+        });
         R::note(Placement::Immediate, Note::MakingFuture(None));
         instances.iter().for_each(|&instance| self.publish(instance, Err(StepResult::Refused)));
         match result {
-            Ok(()) => StepResult::Ok,
-            Err(InvokeError::Rejected { rejected, .. }) => refusal(&rejected),
-            Err(InvokeError::Interrupted) => StepResult::Interrupted,
-            Err(InvokeError::TimedOut) => StepResult::TimedOut,
-            Err(_) => StepResult::Failed,
+            Some(Ok(())) => StepResult::Ok,
+            Some(Err(InvokeError::Rejected { rejected, .. })) => refusal(&rejected),
+            Some(Err(InvokeError::Interrupted)) => StepResult::Interrupted,
+            Some(Err(InvokeError::TimedOut)) => StepResult::TimedOut,
+            Some(Err(_)) | None => StepResult::Failed,
         }
     }
 
