@@ -161,3 +161,12 @@ fn a_shared_handle_hears_of_a_panic_after_its_owner_is_gone() {
     let Err(TaskError::Panicked(panic)) = shared.get() else { panic!("the panic was lost") };
     assert_eq!(panic.message(), Some("planned"));
 }
+
+#[test]
+fn the_queue_hands_over_the_cancelled_tasks_that_jdk_leaves_in_it() {
+    let (pool, _gate) = occupied(sized(1, 1, 2).semantics(Semantics::Jdk));
+    let [live, cancelled] = [(); 2].map(|()| pool.submit(|| {}).unwrap());
+    assert!(cancelled.cancel());
+    let removed: Vec<_> = pool.queue().remove_cancelled().iter().map(Task::ticket).collect();
+    assert_eq!((removed, pool.queue().tickets()), (vec![cancelled.ticket()], vec![live.ticket()]));
+}
