@@ -23,6 +23,7 @@ fn hooks_may_read_and_resize_their_pool() {
 #[test]
 fn stats_follow_the_work() {
     let (pool, gate) = occupied(sized(1, 2, 2));
+    assert_eq!(pool.stats().task_count, 1);
     assert_eq!((0..5).filter(|_| pool.execute(gate.blocker()).is_ok()).count(), 3);
     let figures = |s: Stats| (s.pool_size, s.largest, s.queued, s.completed, s.rejected);
     eventually(|| (pool.stats().active, pool.stats().task_count) == (2, 4));
