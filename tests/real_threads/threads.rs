@@ -80,3 +80,15 @@ fn the_pattern_the_stack_size_and_the_callbacks_apply() {
     drop(pool);
     assert_eq!(Vec::from_iter(heard.try_iter()), ["start io-1-x", "run io-1-x", "stop io-1-x"]);
 }
+
+#[test]
+fn only_jdk_fails_a_larger_core_size_whose_thread_does_not_start() {
+    for (semantics, fails) in [(Semantics::Jdk, true), (Semantics::Juc, false)] {
+        let (failing, factory) = flaky_factory();
+        let (pool, _gate) = occupied(sized(1, 2, 1).thread_factory(factory).semantics(semantics));
+        pool.execute(|| {}).unwrap();
+        failing.store(true, SeqCst);
+        let grown = pool.set_core_pool_size(2);
+        assert_eq!(matches!(grown, Err(juc::ConfigError::ThreadFailed)), fails, "{grown:?}");
+    }
+}
