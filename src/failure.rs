@@ -89,20 +89,25 @@ impl<R: Runtime> fmt::Display for Failure<R> {
     }
 }
 
-/// Java's `try`. A `finally` is ported as this and then the clean-up, never as a `Drop`, because
-/// model checkers cannot switch threads during an unwind.
-pub(crate) fn catch<T>(body: impl FnOnce() -> T) -> Result<T, Box<PanicPayload>> {
+/// Java's `try`, around a user's code. A `finally` is ported as this and then the clean-up, never
+/// as a `Drop`, because model checkers cannot switch threads during an unwind.
+pub(crate) fn catch<R: Runtime, T>(body: impl FnOnce() -> T) -> Result<T, Box<PanicPayload>> {
+    catch_own(|| R::call_out(body))
+}
+
+/// [`catch`], around code that makes its own call-outs.
+pub(crate) fn catch_own<T>(body: impl FnOnce() -> T) -> Result<T, Box<PanicPayload>> {
     panic::catch_unwind(AssertUnwindSafe(body))
 }
 
 /// Ends a panic, which the panic hook has already reported. Dropping its payload may panic too.
 pub(crate) fn dismiss(payload: Box<PanicPayload>) {
-    if let Err(another) = catch(|| drop(payload)) {
+    if let Err(another) = catch_own(|| drop(payload)) {
         std::mem::forget(another);
     }
 }
 
 /// Runs a user's code whose panic has nowhere to go.
-pub(crate) fn contain(body: impl FnOnce()) {
-    catch(body).unwrap_or_else(dismiss);
+pub(crate) fn contain<R: Runtime>(body: impl FnOnce()) {
+    catch::<R, _>(body).unwrap_or_else(dismiss);
 }

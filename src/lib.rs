@@ -20,8 +20,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod completable;
 pub mod executor;
 mod failure;
+pub mod fork_join;
 pub mod future;
 mod limit;
 pub mod pool;

@@ -11,6 +11,8 @@ pub mod engines;
 pub mod fuzz;
 pub mod generate;
 mod harness;
+pub mod load;
+pub mod page;
 pub mod properties;
 pub mod scenario;
 pub mod search;

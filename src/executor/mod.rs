@@ -9,7 +9,6 @@ pub use completion::ExecutorCompletionService;
 pub use invoke::InvokeError;
 pub use origin::Origin;
 pub(crate) use origin::Supervisor;
-pub(crate) use presets::processors;
 pub use presets::{
     new_cached_thread_pool, new_fixed_thread_pool, new_single_thread_executor,
     threads_for_computing, threads_for_waiting,

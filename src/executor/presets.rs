@@ -1,6 +1,7 @@
 //! Java's `Executors` presets, and rules of thumb for a pool's size.
 
 use crate::queue::{LinkedBlockingQueue, SynchronousQueue};
+use crate::runtime::{Os, Runtime};
 use crate::{ConfigError, Limit, ThreadPoolExecutor};
 use std::num::NonZero;
 use std::time::Duration;
@@ -29,7 +30,7 @@ pub fn new_cached_thread_pool() -> ThreadPoolExecutor {
 
 /// A size for tasks that only compute: the number of processors, plus one.
 pub fn threads_for_computing() -> usize {
-    processors() + 1
+    Os::processors() + 1
 }
 
 /// A size for tasks that each wait for `wait` and compute for `compute`: the number of processors
@@ -46,10 +47,6 @@ pub fn threads_for_computing() -> usize {
 /// ```
 pub fn threads_for_waiting(wait: Duration, compute: Duration) -> Option<usize> {
     let compute = NonZero::new(compute.as_nanos())?.get();
-    let threads = (processors() as u128 * (compute + wait.as_nanos())).div_ceil(compute);
+    let threads = (Os::processors() as u128 * (compute + wait.as_nanos())).div_ceil(compute);
     Some(threads.try_into().unwrap_or(usize::MAX))
-}
-
-pub(crate) fn processors() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
 }

@@ -144,7 +144,7 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
             self.finish_completion();
             if self.origin.repairs(Repair::CancelledHoldsSlot) {
                 let task = self.origin.withdraw(self.ticket);
-                contain(|| drop(task));
+                contain::<R>(|| drop(task));
             }
             true
         })
@@ -245,7 +245,7 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
             for waiter in self.with_cells((), |cells, ()| std::mem::take(&mut cells.waiters)) {
                 match waiter {
                     Waiter::Thread(thread) => thread.unpark(),
-                    Waiter::Async(waker) => contain(|| waker.into_inner().wake()),
+                    Waiter::Async(waker) => contain::<R>(|| waker.into_inner().wake()),
                 }
             }
         });

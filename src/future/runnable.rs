@@ -35,18 +35,18 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
     fn run(&self, callable: impl FnOnce() -> T + Send + 'static) {
         R::scope("run", callable, |callable| {
             if self.state.get() != State::New {
-                return contain(|| drop(callable));
+                return contain::<R>(|| drop(callable));
             }
             self.set_runner(Some(Thread::current()));
             R::scope("", callable, |callable| {
                 if self.state.get() != State::New {
-                    return contain(|| drop(callable));
+                    return contain::<R>(|| drop(callable));
                 }
-                let unwanted = self.set(match catch(callable) {
+                let unwanted = self.set(match catch::<R, _>(callable) {
                     Ok(value) => Outcome::Value(Opaque::new(value)),
                     Err(payload) => Outcome::Panicked(Opaque::new(Box::new(Panic::new(payload)))),
                 });
-                contain(|| drop(unwanted));
+                contain::<R>(|| drop(unwanted));
             });
             self.set_runner(None);
             // A canceller that saw this runner has yet to interrupt it. Left to land later, that
@@ -94,7 +94,7 @@ where
 impl<F, Then: FnOnce(), T: Send + 'static, R: Runtime> Drop for Runnable<F, Then, T, R> {
     fn drop(&mut self) {
         let Some(callable) = self.callable.get_mut().take() else { return };
-        contain(|| drop(callable));
+        contain::<R>(|| drop(callable));
         if self.promise.origin.repairs(Repair::DroppedFutureHangs) && R::is_running() {
             self.promise.set(Outcome::Dropped(self.reason));
             self.finish();

@@ -161,7 +161,7 @@ impl<R: Runtime> PoolHandle<R> {
     }
 
     fn new_thread(&self) -> Result<ThreadSpec, SpawnError> {
-        catch(|| self.shared.factory.new_thread()).unwrap_or_else(|panic| {
+        catch::<R, _>(|| self.shared.factory.new_thread()).unwrap_or_else(|panic| {
             dismiss(panic);
             Err(io::Error::other("the thread factory panicked").into())
         })

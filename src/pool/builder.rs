@@ -5,9 +5,8 @@ use super::{
     ConfigError, Ctl, Decision, NamedThreads, OnDrop, PoolHandle, Reason, RejectionHandler,
     RejectionPolicy, RunState, Shared, ThreadFactory, ThreadPoolExecutor,
 };
-use crate::executor::processors;
-use crate::queue::{BlockingQueue, LinkedBlockingQueue};
-use crate::runtime::{Atomic, Container, Counter, Lock, Mutex, Os, Runtime};
+use crate::queue::{BlockingQueue, Guest, LinkedBlockingQueue};
+use crate::runtime::{Atomic, Container, Counter, Lock, Mutex, Os, Runtime, is_own_code};
 use crate::sync::Condition;
 use crate::{Failure, Limit, PanicPayload, Semantics, Task, Ticket};
 use std::sync::Arc;
@@ -93,8 +92,10 @@ impl<R: Runtime> Builder<R> {
     }
 
     /// Where tasks wait for a worker.
-    pub fn queue(self, queue: impl BlockingQueue<R>) -> Self {
-        Self { queue: Some(Box::new(queue)), ..self }
+    pub fn queue<Q: BlockingQueue<R>>(self, queue: Q) -> Self {
+        let queue =
+            if is_own_code::<Q>() { Box::new(queue) as _ } else { Box::new(Guest(queue)) as _ };
+        Self { queue: Some(queue), ..self }
     }
 
     /// What describes the workers' threads. [`NamedThreads`] has the usual settings.
@@ -169,8 +170,8 @@ impl<R: Runtime> Builder<R> {
     /// The settings contradict each other, or a size is out of range.
     pub fn build(self) -> Result<ThreadPoolExecutor<R>, ConfigError> {
         let core = self.core.unwrap_or_else(|| match self.maximum {
-            Some(Limit::AtMost(maximum)) => processors().min(maximum),
-            _ => processors(),
+            Some(Limit::AtMost(maximum)) => R::processors().min(maximum),
+            _ => R::processors(),
         });
         let maximum = self.maximum.unwrap_or(Limit::AtMost(core.max(1)));
         let (core, maximum) = stored_sizes(core, maximum, self.semantics)?;

@@ -118,7 +118,7 @@ impl<R: Runtime> PoolHandle<R> {
     pub fn purge(&self) {
         R::scope("purge", (), |()| {
             for task in self.shared.queue.remove_cancelled() {
-                contain(|| drop(task));
+                contain::<R>(|| drop(task));
             }
             self.try_terminate();
         });
@@ -130,7 +130,7 @@ impl<R: Runtime> PoolHandle<R> {
             self.shared.rejected_count.add(1);
             self.shared.telemetry.rejected(&reason);
             let task = task.kept_back(DropReason::Discarded);
-            match self.shared.handler.rejected_execution(task, &reason, self) {
+            match R::call_out(|| self.shared.handler.rejected_execution(task, &reason, self)) {
                 Decision::Refuse(task, reason) => Break(Err(Rejected::new(task, reason))),
                 Decision::Retry(task) => Continue(task),
                 Decision::RanOnCaller => Break(Ok(Admission::RanOnCaller)),

@@ -40,7 +40,7 @@ impl<R: Runtime> Supervisor<R> for Shared<R> {
 
     fn report(&self, failure: Failure<R>) {
         self.telemetry.failed(&failure);
-        contain(|| (self.hooks.on_failure)(failure));
+        contain::<R>(|| (self.hooks.on_failure)(failure));
     }
 }
 

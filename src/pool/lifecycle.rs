@@ -178,7 +178,7 @@ impl<R: Runtime> PoolHandle<R> {
                 return Continue(());
             }
             pool.telemetry.entered(RunState::Tidying);
-            let hook = catch(|| (pool.hooks.terminated)(self));
+            let hook = catch::<R, _>(|| (pool.hooks.terminated)(self));
             pool.ctl.set(Ctl::new(RunState::Terminated, 0));
             pool.telemetry.entered(RunState::Terminated);
             let waiting = pool.termination.lock().signal_all();

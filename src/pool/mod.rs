@@ -142,7 +142,7 @@ impl<R: Runtime> Deref for ThreadPoolExecutor<R> {
 
 impl<R: Runtime> Drop for ThreadPoolExecutor<R> {
     fn drop(&mut self) {
-        if self.on_drop == OnDrop::Close {
+        if self.on_drop == OnDrop::Close && R::is_running() {
             self.handle.close();
         }
     }

@@ -73,7 +73,7 @@ impl<R: Runtime> RejectionHandler<R> for RejectionPolicy {
         match self {
             Self::Abort => Decision::Refuse(task, reason.clone()),
             Self::Discard => {
-                contain(|| drop(task));
+                contain::<R>(|| drop(task));
                 Decision::Discarded
             }
             Self::CallerRuns | Self::DiscardOldest if pool.is_shutdown() => {
@@ -97,7 +97,7 @@ impl<R: Runtime> RejectionHandler<R> for RejectionPolicy {
                     oldest = queue.tickets().first().and_then(|&head| queue.remove(head));
                 }
                 // The newer task must not go down with a panic in the older one's `Drop`.
-                contain(|| drop(oldest.map(|task| task.kept_back(DropReason::Discarded))));
+                contain::<R>(|| drop(oldest.map(|task| task.kept_back(DropReason::Discarded))));
                 Decision::Retry(task)
             }
         }

@@ -4,7 +4,7 @@ use super::add_worker::Bound;
 use super::worker::Worker;
 use super::{Ctl, PoolHandle, Reason, RunState};
 use crate::executor::Supervisor;
-use crate::failure::{catch, contain, dismiss};
+use crate::failure::{catch, catch_own, contain, dismiss};
 use crate::runtime::{Atomic, Counter, Lock, Runtime};
 use crate::sync::{Timeout, WaitError};
 use crate::{DropReason, Failure, Panic, PanicPayload, Repair, Task};
@@ -60,7 +60,7 @@ impl<R: Runtime> PoolHandle<R> {
         let exit = R::scope("run_worker", first_task, |first_task| {
             worker.unlock();
             R::repeat("", first_task, |first_task| {
-                let task = match catch(|| first_task.or_else(|| self.get_task())) {
+                let task = match catch_own(|| first_task.or_else(|| self.get_task())) {
                     Ok(Some(task)) => task,
                     Ok(None) => return Break(Exit::Retired),
                     Err(panic) => return Break(self.uncaught(panic)),
@@ -79,13 +79,14 @@ impl<R: Runtime> PoolHandle<R> {
                 let exit = R::scope("", task, |task| {
                     let ticket = task.ticket();
                     let after = |panic: Option<&PanicPayload>| {
-                        catch(|| (pool.hooks.after_execute)(self, ticket, panic))
+                        catch::<R, _>(|| (pool.hooks.after_execute)(self, ticket, panic))
                     };
-                    if let Err(panic) = catch(|| (pool.hooks.before_execute)(self, ticket)) {
-                        contain(|| drop(task.kept_back(DropReason::HookPanicked)));
+                    if let Err(panic) = catch::<R, _>(|| (pool.hooks.before_execute)(self, ticket))
+                    {
+                        contain::<R>(|| drop(task.kept_back(DropReason::HookPanicked)));
                         return Some(self.uncaught(panic));
                     }
-                    let panic = match catch(|| task.run()).map(|()| after(None)) {
+                    let panic = match catch::<R, _>(|| task.run()).map(|()| after(None)) {
                         Ok(Ok(())) => return None,
                         Ok(Err(panic)) if pool.semantics.repairs(Repair::AfterExecuteTwice) => {
                             return Some(self.uncaught(panic));

@@ -11,7 +11,7 @@ use crate::runtime::Runtime;
 macro_rules! trace {
     ($self:ident, $level:ident, $($event:tt)*) => {
         #[cfg(feature = "tracing")]
-        crate::failure::contain(|| tracing::$level!(target: "juc", pool = $self.name, $($event)*));
+        crate::failure::contain::<crate::runtime::Os>(|| tracing::$level!(target: "juc", pool = $self.name, $($event)*));
     };
 }
 
@@ -19,7 +19,7 @@ macro_rules! trace {
 macro_rules! meter {
     ($self:ident . $($update:tt)*) => {
         #[cfg(feature = "metrics")]
-        crate::failure::contain(|| $self.meters.$($update)*);
+        crate::failure::contain::<crate::runtime::Os>(|| $self.meters.$($update)*);
     };
 }
 

@@ -5,6 +5,7 @@
 mod buffered;
 mod delay;
 mod fifo;
+mod guest;
 mod handoff;
 mod priority;
 mod sorted;
@@ -12,6 +13,7 @@ mod sorted;
 pub use buffered::BufferedQueue;
 pub use delay::{ByDueTime, DelayQueue};
 pub use fifo::{ArrayBlockingQueue, Fifo, LinkedBlockingQueue, OnDemand, UpFront};
+pub(crate) use guest::Guest;
 pub use handoff::SynchronousQueue;
 pub use priority::{ByPriority, PriorityBlockingQueue};
 pub use sorted::Sorted;

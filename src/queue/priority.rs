@@ -50,6 +50,7 @@ impl<R: Runtime> PriorityBlockingQueue<R> {
         capacity: impl Into<Limit>,
         compare: impl Fn(&i64, &i64) -> Ordering + Send + Sync + 'static,
     ) -> Self {
+        let compare = move |one: &i64, other: &i64| R::call_out(|| compare(one, other));
         Self::of(Sorted::by(ByPriority(Some(Arc::new(compare)))), capacity.into())
     }
 }

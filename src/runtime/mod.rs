@@ -13,14 +13,22 @@
 //!    [`identity`](Runtime::identity) that was made after the closure.
 //! 3. Let nothing depend on which thread drops the last `Arc`: reference counts are not modelled.
 //!
+//! A user's code need not keep them, so the library reaches it only in a
+//! [`call_out`](Runtime::call_out).
+//!
 //! The `label` and `name` arguments appear in traces, and cost nothing on real threads.
 
+mod ambient;
 mod container;
+mod guest;
 mod opaque;
 mod os;
 mod primitives;
 
+pub use ambient::{Commons, Locals};
 pub(crate) use container::Container;
+pub(crate) use guest::calling;
+pub use guest::{is_own_code, is_own_source};
 pub(crate) use opaque::Opaque;
 pub use os::Os;
 pub(crate) use os::Serial;
@@ -66,6 +74,21 @@ pub trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
 
     /// Lends the calling thread's handle.
     fn with_current<T>(f: impl FnOnce(&Thread<Self>) -> T) -> T;
+
+    /// Lends the calling thread's own state.
+    fn with_locals<T>(f: impl FnOnce(&Locals<Self>) -> T) -> T;
+
+    /// Lends the common executors: one set for a process, or for each run of a model.
+    fn with_commons<T>(f: impl FnOnce(&Commons<Self>) -> T) -> T;
+
+    /// How many threads can run at once.
+    fn processors() -> usize;
+
+    /// Runs a user's code, which for all that a model knows shares state behind its back.
+    #[inline(always)]
+    fn call_out<T>(body: impl FnOnce() -> T) -> T {
+        body()
+    }
 
     /// The time since an arbitrary origin. It never goes back.
     fn now() -> Duration;

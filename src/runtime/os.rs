@@ -1,12 +1,13 @@
 //! Real threads and the real clock: the one place in the library that may use std's.
 #![allow(clippy::disallowed_types, clippy::disallowed_methods)]
 
-use super::{Atomic, Counter, Lock, Mutex, Parker, Runtime, Word};
+use super::{Atomic, Commons, Counter, Locals, Lock, Mutex, Parker, Runtime, Word};
 use crate::failure::contain;
 use crate::thread::{Thread, ThreadSpec};
 use std::cell::{Cell, OnceCell};
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::num::NonZero;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{self, Arc, Condvar, LazyLock, MutexGuard, PoisonError};
@@ -22,6 +23,7 @@ const IDENTITY_BLOCK: u64 = 1 << 16;
 
 thread_local! {
     static CURRENT: OnceCell<Thread> = const { OnceCell::new() };
+    static LOCALS: Locals<Os> = Locals::default();
     static NEXT_IDENTITY: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -71,10 +73,10 @@ impl Runtime for Os {
             CURRENT.with(|current| {
                 current.get_or_init(|| thread);
             });
-            spec.on_start.iter().for_each(|callback| contain(&*callback.0));
+            spec.on_start.iter().for_each(|callback| contain::<Self>(&*callback.0));
             // Rust has reported a panic that gets this far.
-            contain(|| body(claim(theirs)));
-            spec.on_stop.iter().for_each(|callback| contain(&*callback.0));
+            contain::<Self>(|| body(claim(theirs)));
+            spec.on_stop.iter().for_each(|callback| contain::<Self>(&*callback.0));
         };
         let started = match spec.container {
             Some(container) => container.start(builder, run),
@@ -90,6 +92,24 @@ impl Runtime for Os {
             return f(&Thread::new());
         }
         CURRENT.with(|current| f(current.get_or_init(Thread::new)))
+    }
+
+    #[inline]
+    fn with_locals<T>(f: impl FnOnce(&Locals<Self>) -> T) -> T {
+        if LOCALS.try_with(|_| ()).is_err() {
+            return f(&Locals::default());
+        }
+        LOCALS.with(f)
+    }
+
+    #[inline]
+    fn with_commons<T>(f: impl FnOnce(&Commons<Self>) -> T) -> T {
+        static COMMONS: LazyLock<Commons<Os>> = LazyLock::new(Commons::default);
+        f(&COMMONS)
+    }
+
+    fn processors() -> usize {
+        thread::available_parallelism().map_or(1, NonZero::get)
     }
 
     fn now() -> Duration {

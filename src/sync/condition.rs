@@ -1,4 +1,4 @@
-use crate::runtime::{Os, Runtime};
+use crate::runtime::{Os, Runtime, calling};
 use crate::thread::{Interrupted, Thread};
 use std::collections::VecDeque;
 use std::error::Error;
@@ -109,7 +109,9 @@ pub fn wait_until<R: Runtime, T: Hash>(
     timeout: Timeout,
     attempt: impl Fn(&Waiter<'_, R>) -> Poll<Result<T, WaitError>> + Sync,
 ) -> Result<T, WaitError> {
-    wait_with(name, timeout, (), |(), waiter| attempt(waiter).into())
+    wait_with(name, timeout, (), |(), waiter| {
+        calling::<R, _, _>(&attempt, || attempt(waiter)).into()
+    })
 }
 
 /// [`wait_until`], for a wait that carries a value from round to round, or must wake by itself.
@@ -121,8 +123,9 @@ pub fn wait_with<R: Runtime, T: Hash, S: Hash + Send + 'static>(
 ) -> T {
     R::with_current(|thread| {
         R::repeat(name, (carried, timeout, Round::First), |(carried, left, round)| {
-            match R::scope("", carried, |carried| attempt(carried, &Waiter { thread, left, round }))
-            {
+            let waiter = Waiter { thread, left, round };
+            let try_once = |carried| calling::<R, _, _>(&attempt, || attempt(carried, &waiter));
+            match R::scope("", carried, try_once) {
                 Attempt::Done(result) => Break(result),
                 Attempt::Wait(carried, nap) => {
                     let nap = nap.min(left);

@@ -69,6 +69,13 @@ pub enum Event {
     Fault(Fault),
 }
 
+impl Event {
+    /// Whether it shows that a run is not going round in circles.
+    pub(crate) fn is_progress(&self) -> bool {
+        matches!(self, Self::Submitting(_) | Self::Settled(..))
+    }
+}
+
 /// The start of a task's body. It says no more than some condition asks, as all of it is state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Start {

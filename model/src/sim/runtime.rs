@@ -7,12 +7,13 @@ use super::{CLOCK, Coverage, Digest, Op, ThreadId};
 use crate::harness::{Instrumented, Note, Placement, Question, ScriptedPanic, UNOBTAINABLE_STACK};
 use crate::properties::{Access, Watcher};
 use crate::trace::{Record, Remark};
-use juc::runtime::{Runtime, Word};
+use juc::runtime::{Commons, Locals, Runtime, Word};
 use juc::thread::{Thread, ThreadSpec};
 use std::hash::{Hash, Hasher};
 use std::io;
 use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
 use std::time::Duration;
 
 /// The runtime of whichever [`Execution`](super::Execution) is running on this thread.
@@ -83,6 +84,23 @@ impl Runtime for Sim {
 
     fn with_current<T>(f: impl FnOnce(&Thread<Self>) -> T) -> T {
         f(&world::with(|world| world.me().handle.clone()).expect("a running thread has a handle"))
+    }
+
+    fn with_locals<T>(f: impl FnOnce(&Locals<Self>) -> T) -> T {
+        let locals = world::with(|world| world.me().locals.clone()).unwrap_or_else(|| {
+            let locals = Rc::default();
+            world::with(|world| world.me().locals = Some(Rc::clone(&locals)));
+            locals
+        });
+        f(&locals)
+    }
+
+    fn with_commons<T>(f: impl FnOnce(&Commons<Self>) -> T) -> T {
+        f(&world::with(|world| world.commons.clone()).expect("only a program has common executors"))
+    }
+
+    fn processors() -> usize {
+        2
     }
 
     fn now() -> Duration {
@@ -199,6 +217,7 @@ impl SimThread {
             fiber: None,
             body: None,
             identities_made: 0,
+            locals: None,
         }
     }
 
@@ -262,7 +281,8 @@ impl Frame {
     #[inline]
     fn keep_only(&self, kept: Kept, value: &impl Hash) {
         if let Some(outer) = self.outer {
-            let memory = outer.then(Digest::of(&(kept, value)));
+            let locals = world::with(|world| world.me().locals.clone());
+            let memory = outer.then(Digest::of(&(kept, value, locals)));
             world::with(|world| world.me().memory = memory);
         }
     }

@@ -4,9 +4,11 @@ use super::fiber::{self, Fiber, Resumption};
 use super::{CLOCK, Digest, ObjectId, Op, Sim, ThreadId};
 use crate::properties::{Access, Event, Role, Watcher};
 use crate::trace::Record;
+use juc::runtime::{Commons, Locals};
 use juc::thread::Thread;
 use std::cell::RefCell;
 use std::panic;
+use std::rc::Rc;
 
 thread_local! {
     static WORLD: RefCell<Option<Box<World>>> = const { RefCell::new(None) };
@@ -60,6 +62,8 @@ pub(crate) struct World {
     pub(super) peek: Option<Vec<ObjectId>>,
     /// The execution is over, and its threads are being unwound.
     pub(super) abandoned: bool,
+    /// Only a program has them.
+    pub(super) commons: Option<Rc<Commons<Sim>>>,
 }
 
 #[derive(Clone, Default)]
@@ -82,6 +86,8 @@ pub(crate) struct SimThread {
     /// Its code, until a host takes it.
     pub(super) body: Option<Box<dyn FnOnce()>>,
     pub(super) identities_made: u64,
+    /// Made when they are first used.
+    pub(super) locals: Option<Rc<Locals<Sim>>>,
 }
 
 /// The payload with which a thread of a finished execution is unwound.

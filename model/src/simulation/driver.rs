@@ -117,9 +117,7 @@ impl<'s, 'a> Driver<'s, 'a> {
         self.referee.execution.step(thread, answer);
         self.referee.stepped(thread, op);
         let world = self.referee.execution.world();
-        let is_progress =
-            |event: &Event| matches!(event, Event::Submitting(_) | Event::Settled(..));
-        if world.events.iter().any(is_progress) {
+        if world.events.iter().any(Event::is_progress) {
             self.last_progress = self.steps;
         }
         if world.log.is_some() {

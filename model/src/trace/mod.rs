@@ -4,6 +4,7 @@ mod narrator;
 mod record;
 mod replay;
 mod saved;
+pub(crate) mod schedule;
 mod step_text;
 mod table;
 

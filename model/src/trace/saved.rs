@@ -1,9 +1,8 @@
 //! The trace file. `docs/commands.md` describes the format.
 
-use super::Trace;
+use super::{Trace, schedule};
 use crate::scenario::{Clock, Scenario, ScenarioError};
 use crate::search::Witness;
-use crate::sim::{Choice, Move, ThreadId};
 use juc::Semantics;
 use serde::{Deserialize, Serialize};
 use std::error::Error;
@@ -11,9 +10,6 @@ use std::fmt;
 
 const FORMAT: &str = "juc-trace";
 const VERSION: u32 = 1;
-
-/// A schedule with more decisions is refused, as a few bytes can claim any number.
-const MOST_CHOICES: usize = 100_000_000;
 
 /// A schedule with all that is needed to run it again, and what it showed when it was saved.
 #[derive(Clone, Debug)]
@@ -82,7 +78,7 @@ impl SavedTrace {
             semantics: self.semantics.name().to_owned(),
             clock: self.clock.name().to_owned(),
             violations: self.violations.clone(),
-            schedule: spell(&self.witness.schedule),
+            schedule: schedule::spell(&self.witness.schedule),
             cycle_start: self.witness.cycle_start,
             trace: self.trace.clone(),
         };
@@ -111,6 +107,8 @@ impl SavedTrace {
         if let Some(thread) = threads.find(|&thread| thread >= file.trace.threads.len()) {
             return Err(TraceError::Field("thread", thread.to_string()));
         }
+        let schedule =
+            schedule::read(&file.schedule).map_err(|word| TraceError::Field("schedule", word))?;
         Ok(Self {
             semantics: semantics
                 .filter(|semantics| scenario.semantics.contains(semantics))
@@ -118,40 +116,10 @@ impl SavedTrace {
             scenario,
             clock: clock.ok_or(TraceError::Field("clock", file.clock))?,
             violations: file.violations,
-            witness: Witness { schedule: read(&file.schedule)?, cycle_start: file.cycle_start },
+            witness: Witness { schedule, cycle_start: file.cycle_start },
             trace: file.trace,
         })
     }
-}
-
-fn spell(schedule: &[Choice]) -> String {
-    let word = |run: &[Choice]| {
-        let choice = match run[0] {
-            Choice::Move(Move::Thread(thread)) => thread.0.to_string(),
-            Choice::Move(Move::Tick) => "tick".to_owned(),
-            Choice::Number(number) => format!("={number}"),
-        };
-        if run.len() == 1 { choice } else { format!("{choice}x{}", run.len()) }
-    };
-    schedule.chunk_by(|one, next| one == next).map(word).collect::<Vec<_>>().join(" ")
-}
-
-fn read(words: &str) -> Result<Vec<Choice>, TraceError> {
-    let mut schedule = Vec::new();
-    for word in words.split_whitespace() {
-        let (choice, times) = word.split_once('x').unwrap_or((word, "1"));
-        let choice = match choice.strip_prefix('=') {
-            _ if choice == "tick" => Some(Choice::Move(Move::Tick)),
-            Some(number) => number.parse().ok().map(Choice::Number),
-            None => choice.parse().ok().map(|thread| Choice::Move(Move::Thread(ThreadId(thread)))),
-        };
-        let times =
-            times.parse::<usize>().ok().filter(|&times| times <= MOST_CHOICES - schedule.len());
-        let (choice, times) =
-            choice.zip(times).ok_or_else(|| TraceError::Field("schedule", word.to_owned()))?;
-        schedule.extend(std::iter::repeat_n(choice, times));
-    }
-    Ok(schedule)
 }
 
 impl fmt::Display for TraceError {

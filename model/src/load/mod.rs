@@ -1,0 +1,1 @@
+//! Throughput and waiting times of one long run.
