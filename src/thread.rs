@@ -124,6 +124,7 @@ impl<R: Runtime> Thread<R> {
     }
 
     /// Sets the thread's flag and wakes it.
+    #[track_caller]
     pub fn interrupt(&self) {
         R::scope("thread.interrupt", (), |()| {
             self.0.interrupted.set(true);
@@ -145,6 +146,7 @@ impl<R: Runtime> Thread<R> {
     ///
     /// # Errors
     /// The thread was interrupted, before or during the sleep. Its flag is cleared.
+    #[track_caller]
     pub fn sleep(duration: Duration) -> Result<(), Interrupted> {
         let me = Self::current();
         R::repeat("thread.sleep", Timeout::After(duration), |left| {

@@ -45,12 +45,14 @@ pub trait Executor<R: Runtime = Os> {
     ///
     /// # Errors
     /// The task will not run, and is in the error.
+    #[track_caller]
     fn execute_task(&self, task: Task<R>) -> Result<Admission<R>, Rejected<R>>;
 
     /// [`execute_task`](Self::execute_task), for a closure too.
     ///
     /// # Errors
     /// The task will not run, and is in the error.
+    #[track_caller]
     fn execute(&self, task: impl Into<Task<R>>) -> Result<Admission<R>, Rejected<R>>
     where
         Self: Sized,
@@ -79,10 +81,12 @@ pub trait Executor<R: Runtime = Os> {
 /// ```
 pub trait ExecutorService<R: Runtime = Os>: Executor<R> {
     /// Stops accepting tasks, and lets running and queued ones finish. It does not wait for them.
+    #[track_caller]
     fn shutdown(&self);
 
     /// Stops accepting tasks, interrupts the running ones, and returns the queued ones.
     #[must_use = "these tasks will not run unless you run them"]
+    #[track_caller]
     fn shutdown_now(&self) -> Vec<Task<R>>;
 
     /// Whether either kind of shutdown has been called.
@@ -95,12 +99,14 @@ pub trait ExecutorService<R: Runtime = Os>: Executor<R> {
     ///
     /// # Errors
     /// The time ran out, or the calling thread was interrupted.
+    #[track_caller]
     fn wait_terminated(&self, timeout: Timeout) -> Result<(), WaitError>;
 
     /// Waits until it has terminated, which it does only after a shutdown.
     ///
     /// # Errors
     /// The calling thread was interrupted.
+    #[track_caller]
     fn await_termination(&self) -> Result<(), Interrupted> {
         self.wait_terminated(Timeout::Never).map_err(|_| Interrupted)
     }
@@ -109,6 +115,7 @@ pub trait ExecutorService<R: Runtime = Os>: Executor<R> {
     ///
     /// # Errors
     /// The calling thread was interrupted.
+    #[track_caller]
     fn await_termination_timeout(&self, timeout: Duration) -> Result<bool, Interrupted> {
         match self.wait_terminated(timeout.into()) {
             Ok(()) => Ok(true),
@@ -131,6 +138,7 @@ pub trait ExecutorService<R: Runtime = Os>: Executor<R> {
     /// assert_eq!((report.outcome, report.unstarted.len()), (ShutdownOutcome::Forced, 1));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[track_caller]
     fn shutdown_gracefully(&self, grace: Duration, after_force: Duration) -> ShutdownReport<R> {
         self.shutdown();
         let graceful = self.wait_terminated(grace.into());
@@ -153,6 +161,7 @@ pub trait ExecutorService<R: Runtime = Os>: Executor<R> {
     ///
     /// # Errors
     /// The task was rejected, and is in the error.
+    #[track_caller]
     fn submit<T: Send + 'static>(
         &self,
         callable: impl FnOnce() -> T + Send + 'static,
@@ -167,6 +176,7 @@ pub trait ExecutorService<R: Runtime = Os>: Executor<R> {
     ///
     /// # Errors
     /// The task was rejected, and is in the error.
+    #[track_caller]
     fn submit_with<T: Send + 'static>(
         &self,
         callable: impl FnOnce() -> T + Send + 'static,

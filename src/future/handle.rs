@@ -50,6 +50,7 @@ impl<T: Send + 'static, R: Runtime> SharedHandle<T, R> {
     ///
     /// # Errors
     /// The task panicked, was cancelled or never ran; or this thread was interrupted.
+    #[track_caller]
     pub fn get(&self) -> Result<T, TaskError> {
         self.0.report(self.0.wait(Timeout::Never)?)
     }
@@ -58,6 +59,7 @@ impl<T: Send + 'static, R: Runtime> SharedHandle<T, R> {
     ///
     /// # Errors
     /// As for `get`, or the time ran out.
+    #[track_caller]
     pub fn get_timeout(&self, timeout: Duration) -> Result<T, TaskError> {
         self.0.report(self.0.wait(timeout.into())?)
     }
@@ -66,18 +68,21 @@ impl<T: Send + 'static, R: Runtime> SharedHandle<T, R> {
     ///
     /// # Errors
     /// The time ran out, or this thread was interrupted.
+    #[track_caller]
     pub fn wait(&self, timeout: impl Into<Timeout>) -> Result<(), WaitError> {
         self.0.wait(timeout.into()).map(drop)
     }
 
     /// Java's `cancel(false)`: the task will not start, and if it has, it runs on and its result is
     /// dropped. Returns false if it was done already.
+    #[track_caller]
     pub fn cancel(&self) -> bool {
         self.0.cancel(IfRunning::LetBe)
     }
 
     /// Java's `cancel(true)`: [`cancel`](Self::cancel), and [interrupt](crate::thread) the task if
     /// it is running.
+    #[track_caller]
     pub fn cancel_and_interrupt(&self) -> bool {
         self.0.cancel(IfRunning::Interrupt)
     }

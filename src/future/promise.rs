@@ -124,6 +124,7 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
         })
     }
 
+    #[track_caller]
     pub(super) fn cancel(&self, if_running: IfRunning) -> bool {
         R::scope("cancel", (), |()| {
             let next = match if_running {
@@ -151,6 +152,7 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
     }
 
     /// The waiting part of `get`. Returns a state past `Completing`.
+    #[track_caller]
     pub(super) fn wait(&self, timeout: Timeout) -> Result<State, WaitError> {
         R::scope("get", (), |()| match self.state.get() {
             State::New | State::Completing => self.await_done(timeout),

@@ -2,7 +2,7 @@
 
 use super::worker::Worker;
 use super::{Ctl, PoolHandle, Reason, RunState, SpawnError};
-use crate::failure::{catch, dismiss};
+use crate::failure::{catch_own, dismiss};
 use crate::runtime::{Atomic, Counter, Lock, Mutex, Runtime};
 use crate::thread::{Thread, ThreadSpec};
 use crate::{Semantics, Task};
@@ -66,6 +66,7 @@ impl<R: Runtime> PoolHandle<R> {
     ///
     /// # Errors
     /// No thread could be started.
+    #[track_caller]
     pub fn prestart_core_thread(&self) -> Result<bool, SpawnError> {
         R::scope("prestart_core_thread", (), |()| {
             if self.shared.ctl.get().worker_count() >= self.shared.core_pool_size.get() {
@@ -79,6 +80,7 @@ impl<R: Runtime> PoolHandle<R> {
     ///
     /// # Errors
     /// A thread could not be started. Those before it keep running.
+    #[track_caller]
     pub fn prestart_all_core_threads(&self) -> Result<usize, SpawnError> {
         R::repeat("prestart_all_core_threads", 0, |started| match self.add_idle_core_worker() {
             Ok(true) => Continue(started + 1),
@@ -161,7 +163,7 @@ impl<R: Runtime> PoolHandle<R> {
     }
 
     fn new_thread(&self) -> Result<ThreadSpec, SpawnError> {
-        catch::<R, _>(|| self.shared.factory.new_thread()).unwrap_or_else(|panic| {
+        catch_own(|| self.shared.factory.new_thread()).unwrap_or_else(|panic| {
             dismiss(panic);
             Err(io::Error::other("the thread factory panicked").into())
         })

@@ -6,7 +6,7 @@ use super::{
     RejectionPolicy, RunState, Shared, ThreadFactory, ThreadPoolExecutor,
 };
 use crate::queue::{BlockingQueue, Guest, LinkedBlockingQueue};
-use crate::runtime::{Atomic, Container, Counter, Lock, Mutex, Os, Runtime, is_own_code};
+use crate::runtime::{Atomic, Container, Counter, Lock, Mutex, Os, Runtime, calling, is_own_code};
 use crate::sync::Condition;
 use crate::{Failure, Limit, PanicPayload, Semantics, Task, Ticket};
 use std::sync::Arc;
@@ -99,12 +99,16 @@ impl<R: Runtime> Builder<R> {
     }
 
     /// What describes the workers' threads. [`NamedThreads`] has the usual settings.
-    pub fn thread_factory(self, factory: impl ThreadFactory) -> Self {
+    pub fn thread_factory<F: ThreadFactory>(self, factory: F) -> Self {
+        let factory = move || calling::<R, F, _>(|| factory.new_thread());
         Self { factory: Some(Box::new(factory)), ..self }
     }
 
     /// What becomes of a task that the pool cannot take: a [`RejectionPolicy`], or your own type.
-    pub fn rejection_handler(self, handler: impl RejectionHandler<R>) -> Self {
+    pub fn rejection_handler<H: RejectionHandler<R>>(self, handler: H) -> Self {
+        let handler = move |task, reason: &Reason, pool: &PoolHandle<R>| {
+            calling::<R, H, _>(|| handler.rejected_execution(task, reason, pool))
+        };
         Self { handler: Box::new(handler), ..self }
     }
 
@@ -133,7 +137,7 @@ impl<R: Runtime> Builder<R> {
         mut self,
         hook: impl Fn(&PoolHandle<R>, Ticket<R>) + Send + Sync + 'static,
     ) -> Self {
-        self.hooks.before_execute = Box::new(hook);
+        self.hooks.before_execute = Box::new(move |pool, task| R::call_out(|| hook(pool, task)));
         self
     }
 
@@ -142,13 +146,14 @@ impl<R: Runtime> Builder<R> {
         mut self,
         hook: impl Fn(&PoolHandle<R>, Ticket<R>, Option<&PanicPayload>) + Send + Sync + 'static,
     ) -> Self {
-        self.hooks.after_execute = Box::new(hook);
+        self.hooks.after_execute =
+            Box::new(move |pool, task, panic| R::call_out(|| hook(pool, task, panic)));
         self
     }
 
     /// Runs once, in [`RunState::Tidying`], on whichever thread finds the pool finished.
     pub fn terminated(mut self, hook: impl Fn(&PoolHandle<R>) + Send + Sync + 'static) -> Self {
-        self.hooks.terminated = Box::new(hook);
+        self.hooks.terminated = Box::new(move |pool| R::call_out(|| hook(pool)));
         self
     }
 

@@ -44,6 +44,7 @@ impl<R: Runtime> PoolHandle<R> {
     /// # Errors
     /// The pool is shut down or saturated and the rejection handler refused the task, or it needed
     /// a thread that could not be started. The task will not run, and is in the error.
+    #[track_caller]
     pub fn execute(&self, task: impl Into<Task<R>>) -> Result<Admission<R>, Rejected<R>> {
         let pool = &*self.shared;
         // Each further round is a handler calling `execute` again, which in Java is a recursion.
@@ -104,6 +105,7 @@ impl<R: Runtime> PoolHandle<R> {
     /// # drop(release);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[track_caller]
     pub fn remove(&self, ticket: Ticket<R>) -> Option<Task<R>> {
         R::scope("remove", (), |()| {
             let removed = self.shared.queue.remove(ticket);
@@ -115,6 +117,7 @@ impl<R: Runtime> PoolHandle<R> {
 
     /// Takes every cancelled task out of the queue. Cancelling through a handle from `submit` does
     /// that at once, so this is for futures that were made by hand.
+    #[track_caller]
     pub fn purge(&self) {
         R::scope("purge", (), |()| {
             for task in self.shared.queue.remove_cancelled() {
@@ -130,7 +133,7 @@ impl<R: Runtime> PoolHandle<R> {
             self.shared.rejected_count.add(1);
             self.shared.telemetry.rejected(&reason);
             let task = task.kept_back(DropReason::Discarded);
-            match R::call_out(|| self.shared.handler.rejected_execution(task, &reason, self)) {
+            match self.shared.handler.rejected_execution(task, &reason, self) {
                 Decision::Refuse(task, reason) => Break(Err(Rejected::new(task, reason))),
                 Decision::Retry(task) => Continue(task),
                 Decision::RanOnCaller => Break(Ok(Admission::RanOnCaller)),

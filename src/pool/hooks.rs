@@ -10,7 +10,8 @@ type AfterExecute<R> = dyn Fn(&PoolHandle<R>, Ticket<R>, Option<&PanicPayload>) 
 type Terminated<R> = dyn Fn(&PoolHandle<R>) + Send + Sync;
 type OnFailure<R> = dyn Fn(Failure<R>) + Send + Sync;
 
-/// The user's code that a pool calls. In Java these are methods to override.
+/// The user's code that a pool calls. In Java these are methods to override. The builder makes
+/// call-outs of them, so that a model pays nothing for those that are left out.
 pub(super) struct Hooks<R: Runtime> {
     pub(super) before_execute: Box<BeforeExecute<R>>,
     pub(super) after_execute: Box<AfterExecute<R>>,

@@ -3,7 +3,7 @@
 use super::worker::Worker;
 use super::{Ctl, PoolHandle, RunState};
 use crate::executor::Supervisor;
-use crate::failure::catch;
+use crate::failure::catch_own;
 use crate::runtime::{Atomic, Lock, Mutex, Runtime};
 use crate::sync::{Timeout, WaitError, wait_until};
 use crate::thread::{Interrupted, Thread};
@@ -29,6 +29,7 @@ enum Readiness {
 
 impl<R: Runtime> PoolHandle<R> {
     /// Stops accepting tasks, and lets running and queued ones finish. It does not wait for them.
+    #[track_caller]
     pub fn shutdown(&self) {
         R::scope("shutdown", (), |()| {
             {
@@ -45,6 +46,7 @@ impl<R: Runtime> PoolHandle<R> {
     ///
     /// The future of a returned task is done only once you run or drop that task.
     #[must_use = "these tasks will not run unless you run them"]
+    #[track_caller]
     pub fn shutdown_now(&self) -> Vec<Task<R>> {
         R::scope("shutdown_now", (), |()| {
             let tasks = {
@@ -62,6 +64,7 @@ impl<R: Runtime> PoolHandle<R> {
     ///
     /// # Errors
     /// The calling thread was interrupted.
+    #[track_caller]
     pub fn await_termination(&self) -> Result<(), Interrupted> {
         ExecutorService::await_termination(self)
     }
@@ -70,6 +73,7 @@ impl<R: Runtime> PoolHandle<R> {
     ///
     /// # Errors
     /// The calling thread was interrupted.
+    #[track_caller]
     pub fn await_termination_timeout(&self, timeout: Duration) -> Result<bool, Interrupted> {
         ExecutorService::await_termination_timeout(self, timeout)
     }
@@ -103,6 +107,7 @@ impl<R: Runtime> PoolHandle<R> {
         R::scope("", (), |()| self.ctl().is_at_least(state))
     }
 
+    #[track_caller]
     pub(super) fn await_terminated(&self, timeout: Timeout) -> Result<(), WaitError> {
         wait_until("await_termination", timeout, |waiter| {
             let _main_lock = self.shared.main_lock.lock();
@@ -113,6 +118,10 @@ impl<R: Runtime> PoolHandle<R> {
 
     /// What dropping the owner does. An interrupt does not cut it short, and is kept.
     pub(super) fn close(&self) {
+        R::scope("close", (), |()| self.shut_down_and_join());
+    }
+
+    fn shut_down_and_join(&self) {
         self.shutdown();
         let me = Thread::<R>::current();
         let would_wait_for_itself = {
@@ -178,7 +187,7 @@ impl<R: Runtime> PoolHandle<R> {
                 return Continue(());
             }
             pool.telemetry.entered(RunState::Tidying);
-            let hook = catch::<R, _>(|| (pool.hooks.terminated)(self));
+            let hook = catch_own(|| (pool.hooks.terminated)(self));
             pool.ctl.set(Ctl::new(RunState::Terminated, 0));
             pool.telemetry.entered(RunState::Terminated);
             let waiting = pool.termination.lock().signal_all();

@@ -80,6 +80,7 @@ impl<R: Runtime> RejectionHandler<R> for RejectionPolicy {
                 if semantics.repairs(Repair::SilentDropAfterShutdown) {
                     return Decision::Refuse(task, Reason::ShutDown);
                 }
+                contain::<R>(|| drop(task));
                 Decision::Discarded
             }
             Self::CallerRuns => {

@@ -4,7 +4,7 @@ use super::add_worker::Bound;
 use super::worker::Worker;
 use super::{Ctl, PoolHandle, Reason, RunState};
 use crate::executor::Supervisor;
-use crate::failure::{catch, catch_own, contain, dismiss};
+use crate::failure::{catch_own, contain, dismiss};
 use crate::runtime::{Atomic, Counter, Lock, Runtime};
 use crate::sync::{Timeout, WaitError};
 use crate::{DropReason, Failure, Panic, PanicPayload, Repair, Task};
@@ -79,14 +79,13 @@ impl<R: Runtime> PoolHandle<R> {
                 let exit = R::scope("", task, |task| {
                     let ticket = task.ticket();
                     let after = |panic: Option<&PanicPayload>| {
-                        catch::<R, _>(|| (pool.hooks.after_execute)(self, ticket, panic))
+                        catch_own(|| (pool.hooks.after_execute)(self, ticket, panic))
                     };
-                    if let Err(panic) = catch::<R, _>(|| (pool.hooks.before_execute)(self, ticket))
-                    {
+                    if let Err(panic) = catch_own(|| (pool.hooks.before_execute)(self, ticket)) {
                         contain::<R>(|| drop(task.kept_back(DropReason::HookPanicked)));
                         return Some(self.uncaught(panic));
                     }
-                    let panic = match catch::<R, _>(|| task.run()).map(|()| after(None)) {
+                    let panic = match catch_own(|| task.run()).map(|()| after(None)) {
                         Ok(Ok(())) => return None,
                         Ok(Err(panic)) if pool.semantics.repairs(Repair::AfterExecuteTwice) => {
                             return Some(self.uncaught(panic));

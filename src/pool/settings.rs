@@ -42,6 +42,7 @@ impl<R: Runtime> PoolHandle<R> {
     ///
     /// # Errors
     /// `size` is above the maximum size, or too large. Nothing has changed.
+    #[track_caller]
     pub fn set_core_pool_size(&self, size: usize) -> Result<(), ConfigError> {
         let pool = &*self.shared;
         R::scope("set_core_pool_size", (), |()| {
@@ -58,6 +59,7 @@ impl<R: Runtime> PoolHandle<R> {
     ///
     /// # Errors
     /// `size` is 0, below the core size, or too large. Nothing has changed.
+    #[track_caller]
     pub fn set_maximum_pool_size(&self, size: impl Into<Limit>) -> Result<(), ConfigError> {
         let pool = &*self.shared;
         R::scope("set_maximum_pool_size", size.into(), |size| {
@@ -87,6 +89,7 @@ impl<R: Runtime> PoolHandle<R> {
     ///
     /// # Errors
     /// `maximum` is 0 or below `core`, or either is too large. Nothing has changed.
+    #[track_caller]
     pub fn resize(&self, core: usize, maximum: impl Into<Limit>) -> Result<(), ConfigError> {
         let pool = &*self.shared;
         R::scope("resize", maximum.into(), |maximum| {
@@ -114,6 +117,7 @@ impl<R: Runtime> PoolHandle<R> {
     ///
     /// # Errors
     /// `time` is zero while core workers may time out. Nothing has changed.
+    #[track_caller]
     pub fn set_keep_alive_time(&self, time: Duration) -> Result<(), ConfigError> {
         let pool = &*self.shared;
         R::scope("set_keep_alive_time", (), |()| {
@@ -137,6 +141,7 @@ impl<R: Runtime> PoolHandle<R> {
     ///
     /// # Errors
     /// `allow` is true while the keep-alive time is zero. Nothing has changed.
+    #[track_caller]
     pub fn allow_core_thread_time_out(&self, allow: bool) -> Result<(), ConfigError> {
         let pool = &*self.shared;
         R::scope("allow_core_thread_time_out", (), |()| {

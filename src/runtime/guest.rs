@@ -18,8 +18,8 @@ pub fn is_own_source(location: &Location<'_>) -> bool {
     root.is_some_and(|root| location.file().starts_with(&file!()[..root]))
 }
 
-/// Runs `body`, which calls `code`, as a [call-out](Runtime::call_out) if that is a user's.
+/// Runs `body`, which calls a `Code`, as a [call-out](Runtime::call_out) if that is a user's.
 #[inline(always)]
-pub(crate) fn calling<R: Runtime, Code: ?Sized, T>(_: &Code, body: impl FnOnce() -> T) -> T {
+pub(crate) fn calling<R: Runtime, Code: ?Sized, T>(body: impl FnOnce() -> T) -> T {
     if is_own_code::<Code>() { body() } else { R::call_out(body) }
 }

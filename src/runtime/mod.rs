@@ -110,6 +110,7 @@ pub trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     /// `body` is `Fn + Sync` and `input` borrows nothing, so the result is the only way out for
     /// what it learns. An empty `name` keeps the scope out of traces.
     #[inline(always)]
+    #[track_caller]
     fn scope<I: Send + 'static, O: Hash>(
         name: &'static str,
         input: I,
@@ -121,6 +122,7 @@ pub trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
 
     /// Loops until `body` breaks, and lets a model forget all but `state` between rounds.
     #[inline(always)]
+    #[track_caller]
     fn repeat<S: Hash, O: Hash>(
         name: &'static str,
         mut state: S,

@@ -104,27 +104,33 @@ impl<T> From<Poll<T>> for Attempt<T, ()> {
 ///
 /// # Errors
 /// Whatever `attempt` gives.
-pub fn wait_until<R: Runtime, T: Hash>(
+#[track_caller]
+pub fn wait_until<R: Runtime, T: Hash, F>(
     name: &'static str,
     timeout: Timeout,
-    attempt: impl Fn(&Waiter<'_, R>) -> Poll<Result<T, WaitError>> + Sync,
-) -> Result<T, WaitError> {
-    wait_with(name, timeout, (), |(), waiter| {
-        calling::<R, _, _>(&attempt, || attempt(waiter)).into()
-    })
+    attempt: F,
+) -> Result<T, WaitError>
+where
+    F: Fn(&Waiter<'_, R>) -> Poll<Result<T, WaitError>> + Sync,
+{
+    wait_with(name, timeout, (), |(), waiter| calling::<R, F, _>(|| attempt(waiter)).into())
 }
 
 /// [`wait_until`], for a wait that carries a value from round to round, or must wake by itself.
-pub fn wait_with<R: Runtime, T: Hash, S: Hash + Send + 'static>(
+#[track_caller]
+pub fn wait_with<R: Runtime, T: Hash, S: Hash + Send + 'static, F>(
     name: &'static str,
     timeout: Timeout,
     carried: S,
-    attempt: impl Fn(S, &Waiter<'_, R>) -> Attempt<T, S> + Sync,
-) -> T {
-    R::with_current(|thread| {
-        R::repeat(name, (carried, timeout, Round::First), |(carried, left, round)| {
+    attempt: F,
+) -> T
+where
+    F: Fn(S, &Waiter<'_, R>) -> Attempt<T, S> + Sync,
+{
+    R::repeat(name, (carried, timeout, Round::First), |(carried, left, round)| {
+        R::with_current(|thread| {
             let waiter = Waiter { thread, left, round };
-            let try_once = |carried| calling::<R, _, _>(&attempt, || attempt(carried, &waiter));
+            let try_once = |carried| calling::<R, F, _>(|| attempt(carried, &waiter));
             match R::scope("", carried, try_once) {
                 Attempt::Done(result) => Break(result),
                 Attempt::Wait(carried, nap) => {

@@ -29,6 +29,7 @@ impl<R: Runtime> CountDownLatch<R> {
     }
 
     /// Lowers the count, and wakes every waiting thread if that makes it zero.
+    #[track_caller]
     pub fn count_down(&self) {
         R::scope("latch.count_down", (), |()| {
             let woken = R::scope("", (), |()| {
@@ -44,6 +45,7 @@ impl<R: Runtime> CountDownLatch<R> {
     ///
     /// # Errors
     /// The time ran out, or the thread was interrupted before or during the wait.
+    #[track_caller]
     pub fn wait(&self, timeout: impl Into<Timeout>) -> Result<(), WaitError> {
         wait_until("latch.wait", timeout.into(), |waiter| {
             let State { count, opened } = &mut *self.0.lock();

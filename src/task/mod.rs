@@ -4,7 +4,7 @@ mod body;
 
 pub(crate) use body::Body;
 
-use crate::runtime::{Os, Runtime};
+use crate::runtime::{Os, Runtime, calling};
 use body::{Annotated, Closure, Order};
 use smallbox::{SmallBox, smallbox};
 use std::fmt;
@@ -135,7 +135,7 @@ impl<R: Runtime> Task<R> {
 
 impl<R: Runtime, F: FnOnce() + Send + 'static> From<F> for Task<R> {
     fn from(body: F) -> Self {
-        Self::of(Closure::new(body), Ticket::new())
+        Self::of(Closure::new(|| calling::<R, F, _>(body)), Ticket::new())
     }
 }
 

@@ -12,6 +12,7 @@ mod shuttle;
 
 pub use random::{Shard, ShardError};
 pub use report::{CtlRace, Reach, Report, Unchecked};
+pub(crate) use shuttle::keep_panic_hook_out;
 
 use crate::budget::Limits;
 use crate::harness::Plan;

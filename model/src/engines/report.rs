@@ -61,6 +61,8 @@ pub enum Unchecked {
     FairCycles,
     /// `no-lost-wakeup`, in a run in which a timeout has fired while some thread could move.
     WakeupsAfterEarlyTimeout,
+    /// Each time that a program can read from a racing clock. loom tries only the orders of timeouts.
+    ReadingsOfRacingClock,
 }
 
 /// A compare-and-set on ctl that failed, by the names of the pool's functions.
@@ -91,6 +93,7 @@ impl Unchecked {
         match self {
             Self::Property(property) => property.name(scenario),
             Self::FairCycles => "fair cycles".to_owned(),
+            Self::ReadingsOfRacingClock => "every reading of a racing clock".to_owned(),
             Self::WakeupsAfterEarlyTimeout => {
                 format!("{} after an early timeout", BuiltIn::NoLostWakeup)
             }

@@ -54,7 +54,7 @@ impl Plan {
             has_spawn_faults: false,
             reads_event_order: false,
             has_cancels: false,
-            has_global_steps: false,
+            has_global_steps: scenario.code.is_some(),
             reads_clock: matches!(scenario.pool.queue, QueueKind::Delay(_)),
             probes_between_steps: Vec::new(),
         };

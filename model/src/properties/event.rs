@@ -67,12 +67,16 @@ pub enum Event {
     Unexpected(ConditionId),
     /// A thread's own steps show a fault.
     Fault(Fault),
+    /// The library calls a program's own code, such as a task. A search has no need of it.
+    CalledOut,
+    /// A program has panicked, as this says. That ends its run.
+    Panicked(Box<str>),
 }
 
 impl Event {
     /// Whether it shows that a run is not going round in circles.
     pub(crate) fn is_progress(&self) -> bool {
-        matches!(self, Self::Submitting(_) | Self::Settled(..))
+        matches!(self, Self::Submitting(_) | Self::Settled(..) | Self::CalledOut)
     }
 }
 

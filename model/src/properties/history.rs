@@ -29,6 +29,7 @@ pub struct History {
     maximum: u32,
     refused: u64,
     hook_calls: [u64; Hook::ALL.len()],
+    has_panicked: bool,
 }
 
 /// The strongest shutdown call that has returned.
@@ -102,6 +103,7 @@ impl History {
             maximum,
             refused: 0,
             hook_calls: [0; Hook::ALL.len()],
+            has_panicked: false,
         };
         for (task, script) in scenario.tasks.iter().enumerate() {
             history.life(Instance { task: TaskId(task), number: script.planned.max(1) - 1 });
@@ -173,7 +175,8 @@ impl History {
                 };
             }
             Event::FlagCleared(flag) => drop(self.flags_set.remove(&flag)),
-            Event::Unexpected(_) => {}
+            Event::Unexpected(_) | Event::CalledOut => {}
+            Event::Panicked(_) => self.has_panicked = true,
             Event::Fault(fault) => return Some(fault),
         }
         None
@@ -182,6 +185,11 @@ impl History {
     /// The state in ctl.
     pub fn state(&self) -> RunState {
         self.state
+    }
+
+    /// Whether a program has panicked, after which nothing moves.
+    pub fn has_panicked(&self) -> bool {
+        self.has_panicked
     }
 
     pub(super) fn lives(&self, task: TaskId) -> &[Life] {

@@ -59,6 +59,7 @@ impl<'a> Judge<'a> {
         };
         let checks = &scenario.checks;
         let at_rest: &[_] = match scenario.pool.queue {
+            _ if scenario.code.is_some() => &[],
             QueueKind::Delay(_) => &[QUEUED, WORKERS, Probe::Now],
             _ => &[QUEUED, WORKERS],
         };
@@ -100,7 +101,14 @@ impl<'a> Judge<'a> {
             let explanation = "It was false when the step was taken.".to_owned();
             return Some(Violation { property: Property::Expect(condition), explanation });
         }
-        let fault = history.apply(event)?;
+        let fault = history.apply(event);
+        if let Event::Panicked(explanation) = event {
+            return Some(Violation {
+                property: Property::NoPanic,
+                explanation: explanation.to_string(),
+            });
+        }
+        let fault = fault?;
         self.built_in(fault.property(), || fault.explain(&self.scenario))
     }
 
@@ -123,6 +131,9 @@ impl<'a> Judge<'a> {
 
     /// What is wrong with a run that gets no further than this.
     pub fn at_rest(&self, history: &History, figures: &Figures, rest: &Rest) -> Vec<Violation> {
+        if history.has_panicked() {
+            return Vec::new();
+        }
         let queued = figures.get(QUEUED).is_some_and(|queued| queued > 0);
         let mut violations = Vec::new();
         if rest.standstill != Standstill::FairCycle

@@ -7,6 +7,8 @@ use juc::pool::Ctl;
 /// Anything that can be violated. Where several are at once, a report leads with the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Property {
+    /// Nothing in a program panics, so each of its assertions holds.
+    NoPanic,
     /// One that every scenario has.
     BuiltIn(BuiltIn),
     /// An `expect` step.
@@ -23,6 +25,7 @@ impl Property {
     /// Its name in reports, such as `terminates` or `always: workers <= 2`.
     pub fn name(self, scenario: &Scenario) -> String {
         let (kind, condition) = match self {
+            Self::NoPanic => return "no-panic".to_owned(),
             Self::BuiltIn(built_in) => return built_in.name().to_owned(),
             Self::Expect(condition) => ("expect", condition),
             Self::Always(condition) => ("always", condition),

@@ -78,7 +78,7 @@ impl Watcher {
 
     /// Whether the thread is a worker that is looking for a task.
     pub fn is_idle_worker(&self) -> bool {
-        self.frames.contains(&"get_task")
+        self.frames.iter().any(|&frame| frame == "get_task" || frame == "await_work")
     }
 
     /// The thread enters the scope called `name`.

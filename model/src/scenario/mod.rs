@@ -9,6 +9,7 @@ pub use condition::{Atom, Comparison, Condition, Fate, Gauge, Quantity, StepResu
 pub use parse::ScenarioError;
 pub use step::{FutureRef, Step, Submission, Target};
 
+use crate::Code;
 use crate::properties::BuiltIn;
 use crate::worded::worded;
 use juc::{Limit, Semantics};
@@ -44,6 +45,16 @@ pub struct Scenario {
     pub conditions: Vec<Condition>,
     /// What to check besides the built-in properties, and which of those to leave out.
     pub checks: Checks,
+    /// The closure of a [`Program`](crate::Program), which takes the place of the pool and the steps.
+    pub code: Option<Code>,
+}
+
+impl Scenario {
+    pub(crate) fn of_code(name: &str, code: Code) -> Self {
+        let text = "pool = { core = 1, capacity = 1 }\nthreads.main = []";
+        let empty = Self::parse(name, text).expect("an empty scenario is sound");
+        Self { text: String::new(), semantics: vec![Semantics::Juc], code: Some(code), ..empty }
+    }
 }
 
 /// A place in [`Scenario::tasks`].

@@ -147,6 +147,9 @@ impl Exploration {
         self.states += 1;
         if space.expand(state, path, successors, &mut self.seen)? {
             self.final_histories.insert(state.history());
+            if space.runs_program() && self.seen.violations.is_empty() {
+                space.confirm(path)?;
+            }
         }
         if self.seen.violations.is_empty() {
             return Ok(());

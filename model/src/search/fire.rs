@@ -68,6 +68,9 @@ impl Space<'_> {
                 state.set_history(history);
                 if !violations.is_empty() {
                     self.violated.extend_from_slice(violations);
+                    if self.runs_program() {
+                        break;
+                    }
                 }
             }
             released |= transition.released;

@@ -68,6 +68,12 @@ impl Space<'_> {
         Ok(())
     }
 
+    /// Runs `path` once more from the start, so that each of its steps has been seen to repeat.
+    pub(super) fn confirm(&mut self, path: &[Stride]) -> Result<(), Halt> {
+        self.live = None;
+        self.run_to(path).map(drop)
+    }
+
     /// Learns what `probe` reads at the end of `path`.
     pub(super) fn learn_probe(
         &mut self,
@@ -118,7 +124,9 @@ impl Space<'_> {
         runner.step(thread, answer);
 
         let known = self.table.find(local, input);
-        if let Some(known) = known.filter(|_| self.reductions.has(Reduction::Memoisation)) {
+        // A program is not trusted to do the same again.
+        let is_trusted = self.reductions.has(Reduction::Memoisation) && !self.runs_program();
+        if let Some(known) = known.filter(|_| is_trusted) {
             return Ok(known);
         }
         let world = runner.execution.world();

@@ -150,6 +150,11 @@ impl<'a> Space<'a> {
         space
     }
 
+    #[inline]
+    pub(super) fn runs_program(&self) -> bool {
+        self.plan.scenario.code.is_some()
+    }
+
     pub(super) fn executions(&self) -> u64 {
         self.executions
     }
@@ -243,6 +248,9 @@ impl<'a> Space<'a> {
     /// Fills `self.strides`, and says whether no thread can move.
     fn list_strides(&mut self, state: &State, path: &[Stride]) -> Result<Option<Standstill>, Halt> {
         self.strides.clear();
+        if self.runs_program() && self.monitor.history(state.history()).has_panicked() {
+            return Ok(Some(Standstill::Final));
+        }
         let mut settling = Vec::new();
         // Learning a figure can add threads, but only ones that this state does not have.
         for place in 0..self.slots.threads.len() {

@@ -1,12 +1,17 @@
 //! One run of a scenario on the simulator, a step at a time.
 
 use super::fiber::Resumption;
+use super::guest::{self, UNSEEN};
 use super::objects::Handle;
 use super::world::{self, SimThread, Tracking, World};
 use super::{CLOCK, Counters, Digest, ObjectId, Op, Permit, Sim, ThreadId, tick_length};
 use crate::harness::{Plan, Stage};
 use crate::properties::{Figures, Probe};
-use juc::thread::Thread;
+use crate::{Code, Sharing};
+use juc::Task;
+use juc::runtime::Runtime;
+use juc::thread::{Thread, ThreadSpec};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,6 +25,7 @@ const UNWIND_ATTEMPTS: usize = 100;
 pub(crate) struct Execution {
     /// `None` only while it is installed.
     world: Option<Box<World>>,
+    /// A program has none.
     stage: Option<Arc<Stage<Sim>>>,
 }
 
@@ -42,12 +48,16 @@ impl Execution {
 
     fn set_up(plan: &Arc<Plan>, world: World) -> Self {
         let mut execution = Self { world: Some(Box::new(world)), stage: None };
-        execution.stage = Some(world::enter(&mut execution.world, || {
+        execution.stage = world::enter(&mut execution.world, || {
             let (handle, object) = (Thread::new(), Handle::create("thread", 0, Digest::default));
             let thread = SimThread::new(object, handle, Digest::default());
             world::with(|world| world.threads.push(thread));
-            Stage::set_up(Arc::clone(plan))
-        }));
+            let Some(code) = &plan.scenario.code else {
+                return Some(Stage::set_up(Arc::clone(plan)));
+            };
+            start_program(code);
+            None
+        });
         let world = execution.world_mut();
         world.end_thread();
         world.threads.remove(0);
@@ -127,7 +137,7 @@ impl Execution {
         &mut self,
         look: impl FnOnce(&Stage<Sim>) -> T,
     ) -> (Option<T>, Vec<ObjectId>) {
-        let stage = self.stage.as_ref().expect("set-up makes the stage");
+        let Some(stage) = &self.stage else { return (None, Vec::new()) };
         world::enter(&mut self.world, || world::peek(|| look(stage)))
     }
 
@@ -170,6 +180,18 @@ impl Execution {
             }
         }
     }
+}
+
+fn start_program(code: &Code) {
+    guest::watch_panics();
+    let commons = Rc::default();
+    world::with(|world| world.commons = Some(commons));
+    let unseen = Handle::create(UNSEEN, 0, Digest::default).id;
+    let main = Arc::clone(&code.main);
+    let main = Task::<Sim>::from(move || Sim::call_out(&*main));
+    let started = Sim::spawn(ThreadSpec::default(), Thread::new(), main, Task::run);
+    assert!(started.is_ok(), "a model's own threads always start");
+    world::with(|world| world.unseen = (code.sharing == Sharing::Anything).then_some(unseen));
 }
 
 impl Drop for Execution {

@@ -3,6 +3,7 @@
 
 mod execution;
 mod fiber;
+mod guest;
 mod memory;
 mod objects;
 mod op;
@@ -12,9 +13,11 @@ mod world;
 
 pub(crate) use execution::Execution;
 pub(crate) use fiber::{Resumption, on_large_stack};
+pub(crate) use guest::UNSEEN;
 pub(crate) use memory::{Digest, Mentions};
 pub(crate) use op::{CLOCK, Coverage, Op, Permit, tick_length};
 pub use op::{ObjectId, ThreadId};
-pub(crate) use runtime::Sim;
+pub use runtime::Sim;
+pub(crate) use runtime::checked_call;
 pub use scheduler::{Choice, Move, Pct, Replay, Scheduler, Seeded};
 pub(crate) use world::{Counters, Forgetting, SimThread, Tracking, World};

@@ -1,5 +1,6 @@
 //! The simulator's shared objects. Each is a handle to a word in the [`World`](super::World).
 
+use super::guest::take_turn;
 use super::world::{self, Object, PeekBlocked, stop_before};
 use super::{Counters, Digest, ObjectId, Op, Permit};
 use crate::properties::{Access, Role};
@@ -20,12 +21,16 @@ impl Handle {
     /// In a search the id comes from outside, so that it can be one which is no longer in use.
     pub(super) fn create(label: &'static str, word: u64, content: impl FnOnce() -> Digest) -> Self {
         let (tracked, set_up) = world::with(|world| (world.remembers(), world.roots.is_some()));
-        let given = (tracked && set_up).then(|| stop_before(Op::Create(label)));
+        let given = (tracked && set_up && !std::thread::panicking())
+            .then(|| stop_before(Op::Create(label)));
         let content = if tracked { content() } else { Digest::default() };
         world::with(|world| {
             let given = given.filter(|_| world.tracking.is_some());
             let id = ObjectId(given.unwrap_or(world.objects.len() as u64) as u32);
-            let object = Object { label, role: Role::of(label), word, content };
+            // The monitors follow a scenario's one pool. A program may have any number.
+            let role =
+                Some(Role::of(label)).filter(|role| !role.is_watched() || !world.runs_program());
+            let object = Object { label, role: role.unwrap_or_default(), word, content };
             if let Some(reused) = world.objects.get_mut(id.index()) {
                 *reused = object;
             } else {
@@ -55,11 +60,16 @@ impl Handle {
 
     #[inline]
     fn act(self, act: impl FnOnce(u64) -> (Access, u64)) -> u64 {
-        world::with(|world| {
+        let (seen, turn_is_due) = world::with(|world| {
             let (access, seen) = act(world.word(self.id));
             world.access(self.id, access, seen);
-            seen
-        })
+            // Nothing may come between setting a timer and waiting for it.
+            (seen, !matches!(access, Access::Arm(_)) && world.owe_turn())
+        });
+        if turn_is_due {
+            take_turn();
+        }
+        seen
     }
 
     fn read(self) -> u64 {
@@ -68,12 +78,16 @@ impl Handle {
 
     fn acquire(self) {
         stop_before(Op::Lock(self.id));
-        world::with(|world| {
+        let turn_is_due = world::with(|world| {
             let content = std::mem::take(&mut world.objects[self.id.index()].content);
             world.observe(content);
             world.me().held.push(self.id);
             world.access(self.id, Access::Lock, 0);
+            world.owe_turn()
         });
+        if turn_is_due {
+            take_turn();
+        }
     }
 
     fn release(self, content: Digest) {
@@ -92,7 +106,7 @@ impl Hash for Handle {
 }
 
 #[derive(Hash)]
-pub(crate) struct SimAtomic<T>(Handle, PhantomData<T>);
+pub struct SimAtomic<T>(Handle, PhantomData<T>);
 
 impl<T: Word> Atomic<T> for SimAtomic<T> {
     fn new(label: &'static str, value: T) -> Self {
@@ -130,7 +144,7 @@ impl<T: Word> Atomic<T> for SimAtomic<T> {
 
 /// `None` while the search leaves counters out.
 #[derive(Hash)]
-pub(crate) struct SimCounter(Option<Handle>);
+pub struct SimCounter(Option<Handle>);
 
 impl SimCounter {
     fn update(&self, change: impl FnOnce(u64) -> u64) {
@@ -138,8 +152,19 @@ impl SimCounter {
             Some(handle) => {
                 handle.step(Op::Write, |old| (Access::Update { old, new: change(old) }, 0));
             }
-            None => world::with(|world| world.skipped_ops += 1),
+            None => skip_step(),
         }
+    }
+}
+
+/// Stands for an operation on a counter that is left out.
+fn skip_step() {
+    let turn_is_due = world::with(|world| {
+        world.skipped_ops += usize::from(!world.has_crashed);
+        world.owe_turn()
+    });
+    if turn_is_due {
+        take_turn();
     }
 }
 
@@ -162,7 +187,7 @@ impl Counter for SimCounter {
 
     fn add_from(&self, other: &Self) {
         let amount = other.0.map(Handle::read).unwrap_or_else(|| {
-            world::with(|world| world.skipped_ops += 1);
+            skip_step();
             0
         });
         self.add(amount);
@@ -174,10 +199,10 @@ impl Counter for SimCounter {
 }
 
 /// The std mutex is never contended: it only lends the data safely.
-pub(crate) struct SimMutex<T>(Handle, sync::Mutex<T>);
+pub struct SimMutex<T>(Handle, sync::Mutex<T>);
 
 /// The handle is `None` in a look from outside, which takes no lock.
-pub(crate) struct SimMutexGuard<'a, T: Hash>(Option<Handle>, sync::MutexGuard<'a, T>);
+pub struct SimMutexGuard<'a, T: Hash>(Option<Handle>, sync::MutexGuard<'a, T>);
 
 impl<T: Hash + Send + 'static> Mutex<T> for SimMutex<T> {
     type Guard<'a> = SimMutexGuard<'a, T>;
@@ -230,10 +255,10 @@ impl<T: Hash> Drop for SimMutexGuard<'_, T> {
 }
 
 #[derive(Hash)]
-pub(crate) struct SimLock(Handle);
+pub struct SimLock(Handle);
 
 /// The handle is `None` in a nested guard.
-pub(crate) struct SimLockGuard(Option<Handle>);
+pub struct SimLockGuard(Option<Handle>);
 
 impl Lock for SimLock {
     type Guard<'a> = SimLockGuard;
@@ -261,7 +286,7 @@ impl Drop for SimLockGuard {
 }
 
 #[derive(Hash)]
-pub(crate) struct SimParker(Handle);
+pub struct SimParker(Handle);
 
 impl SimParker {
     /// Returns the nanoseconds that were left.

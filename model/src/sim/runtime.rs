@@ -1,27 +1,30 @@
 //! The simulator as a [`Runtime`].
 
 use super::fiber::Fiber;
+use super::guest::{self, Author, Visit, take_turn};
 use super::objects::{Handle, SimAtomic, SimCounter, SimLock, SimMutex, SimParker};
-use super::world::{self, Abandoned, Forgetting, SimThread, stop_before};
+use super::world::{self, Abandoned, Forgetting, SimThread, World, stop_before};
 use super::{CLOCK, Coverage, Digest, Op, ThreadId};
 use crate::harness::{Instrumented, Note, Placement, Question, ScriptedPanic, UNOBTAINABLE_STACK};
-use crate::properties::{Access, Watcher};
+use crate::properties::{Access, Event, Watcher};
 use crate::trace::{Record, Remark};
-use juc::runtime::{Commons, Locals, Runtime, Word};
+use juc::runtime::{Commons, Locals, Runtime, Word, is_own_code};
 use juc::thread::{Thread, ThreadSpec};
+use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::io;
 use std::ops::ControlFlow;
-use std::panic::{self, AssertUnwindSafe};
+use std::panic::{self, AssertUnwindSafe, Location};
 use std::rc::Rc;
 use std::time::Duration;
 
-/// The runtime of whichever [`Execution`](super::Execution) is running on this thread.
+/// The simulator as a [`Runtime`]: `Builder::<Sim>::new()` describes a pool on it. Its objects can
+/// be made and used only inside a [`Program`](crate::Program).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Sim {}
+pub enum Sim {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Identity(Digest);
+pub struct Identity(Digest);
 
 impl Hash for Identity {
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -105,11 +108,29 @@ impl Runtime for Sim {
 
     fn now() -> Duration {
         stop_before(Op::Read(CLOCK));
-        world::with(|world| {
+        let (now, turn_is_due) = world::with(|world| {
             let now = world.now();
             world.access(CLOCK, Access::Read(now), now);
-            Duration::from_nanos(now)
-        })
+            (now, world.owe_turn())
+        });
+        if turn_is_due {
+            take_turn();
+        }
+        Duration::from_nanos(now)
+    }
+
+    fn call_out<T>(body: impl FnOnce() -> T) -> T {
+        let visit = world::with(|world| {
+            let visit = Visit::begin(world, Author::Guest);
+            if visit.caller() == Some(Author::Library) && world.tracking.is_none() {
+                world.events.push(Event::CalledOut);
+            }
+            visit
+        });
+        if visit.caller().is_some() {
+            take_turn();
+        }
+        body()
     }
 
     fn is_running() -> bool {
@@ -127,7 +148,8 @@ impl Runtime for Sim {
         input: I,
         body: impl Fn(I) -> O + Sync,
     ) -> O {
-        let frame = Frame::enter(name);
+        let frame = Frame::enter(name, author_of(&body));
+        frame.let_guest_go_on();
         let result = body(input);
         frame.conclude(&result);
         result
@@ -138,12 +160,13 @@ impl Runtime for Sim {
         mut state: S,
         body: impl Fn(S) -> ControlFlow<O, S> + Sync,
     ) -> O {
-        let frame = Frame::enter(name);
+        let frame = Frame::enter(name, author_of(&body));
         // Only rounds that made an identity are counted: their like must not make the same again.
         let mut generation = 0;
         loop {
             let made = frame.outer.map(|_| world::with(|world| world.me().identities_made));
             frame.keep_only(Kept::Round(generation), &state);
+            frame.let_guest_go_on();
             match body(state) {
                 ControlFlow::Continue(next) => state = next,
                 ControlFlow::Break(result) => {
@@ -199,8 +222,38 @@ fn choice(most: u64, coverage: Coverage) -> u64 {
 
 fn answer(op: Op) -> u64 {
     let answer = stop_before(op);
-    world::with(|world| world.observe(Digest::word(answer)));
+    let turn_is_due = world::with(|world| {
+        world.observe(Digest::word(answer));
+        world.owe_turn()
+    });
+    if turn_is_due {
+        take_turn();
+    }
     answer
+}
+
+#[inline]
+fn author_of<Code>(_: &Code) -> Author {
+    if is_own_code::<Code>() { Author::Library } else { Author::Guest }
+}
+
+/// One call of a program to a checked object. It forgets nothing, and is a row of the trace.
+#[track_caller]
+pub(crate) fn checked_call<T: Debug>(name: &'static str, body: impl FnOnce() -> T) -> T {
+    let frame = Frame::enter(name, Author::Library);
+    let result = body();
+    if frame.visit.caller() == Some(Author::Guest) && size_of::<T>() > 0 {
+        Sim::remark(|| Remark::Returned(format!("{result:?}")));
+    }
+    frame.leave();
+    result
+}
+
+impl Sim {
+    /// Whether there is a run. Unlike `is_running`, it is true during an unwind.
+    pub(crate) fn is_installed() -> bool {
+        world::if_free(|_| Some(())).is_some()
+    }
 }
 
 impl SimThread {
@@ -218,15 +271,17 @@ impl SimThread {
             body: None,
             identities_made: 0,
             locals: None,
+            author: Author::Library,
+            owes_turn: true,
         }
     }
 
     fn running(self, body: impl FnOnce() + 'static) -> Self {
         let body = move || match panic::catch_unwind(AssertUnwindSafe(body)) {
-            Err(payload) if !payload.is::<Abandoned>() && !payload.is::<ScriptedPanic>() => {
-                panic::resume_unwind(payload)
-            }
-            _ => {}
+            Err(payload) if payload.is::<Abandoned>() || payload.is::<ScriptedPanic>() => {}
+            Err(payload) if world::with(|world| world.runs_program()) => guest::uncaught(&*payload),
+            Err(payload) => panic::resume_unwind(payload),
+            Ok(()) => {}
         };
         match world::with(|world| world.host) {
             Some(_) => Self { body: Some(Box::new(body)), ..self },
@@ -241,6 +296,7 @@ struct Frame {
     /// The memory to go back to, if this run forgets.
     outer: Option<Digest>,
     identities_before: u64,
+    visit: Visit,
 }
 
 #[derive(Hash)]
@@ -252,10 +308,16 @@ enum Kept {
 
 impl Frame {
     #[inline]
-    fn enter(name: &'static str) -> Self {
+    #[track_caller]
+    fn enter(name: &'static str, author: Author) -> Self {
+        let location = Location::caller();
         world::with(|world| {
+            let visit = Visit::begin(world, author);
             if !name.is_empty() {
                 world.record(|| Record::Enter(name));
+                if visit.caller() == Some(Author::Guest) {
+                    world.record(|| Record::Remark(Remark::Called(name, location)));
+                }
                 world.watch(|watcher, _| watcher.entered(name));
             }
             world.observe(Digest::word(0));
@@ -266,15 +328,34 @@ impl Frame {
                 name,
                 outer: forgets.then_some(me.memory),
                 identities_before: me.identities_made,
+                visit,
             }
         })
     }
 
     #[inline]
-    fn conclude(&self, result: &impl Hash) {
+    fn conclude(self, result: &impl Hash) {
         if self.outer.is_some() {
             let made = world::with(|world| world.me().identities_made) > self.identities_before;
             self.keep_only(Kept::Result(made), result);
+        }
+        self.leave();
+    }
+
+    #[inline]
+    fn leave(self) {
+        let is_in_program = self.visit.caller().is_some();
+        drop(self);
+        if is_in_program && world::with(World::owe_turn) {
+            take_turn();
+        }
+    }
+
+    /// Whether a turn is owed must not depend on steps that are forgotten, so here one always is.
+    #[inline]
+    fn let_guest_go_on(&self) {
+        if self.visit.caller().is_some() && world::with(World::owe_turn) {
+            take_turn();
         }
     }
 

@@ -1,6 +1,7 @@
 //! The state of one execution, which the running thread reaches through a thread-local.
 
 use super::fiber::{self, Fiber, Resumption};
+use super::guest::Author;
 use super::{CLOCK, Digest, ObjectId, Op, Sim, ThreadId};
 use crate::properties::{Access, Event, Role, Watcher};
 use crate::trace::Record;
@@ -64,6 +65,10 @@ pub(crate) struct World {
     pub(super) abandoned: bool,
     /// Only a program has them.
     pub(super) commons: Option<Rc<Commons<Sim>>>,
+    /// What stands for all that a program may share unseen, unless it has promised not to.
+    pub(super) unseen: Option<ObjectId>,
+    /// A program has panicked, which ends its run.
+    pub(super) has_crashed: bool,
 }
 
 #[derive(Clone, Default)]
@@ -88,6 +93,9 @@ pub(crate) struct SimThread {
     pub(super) identities_made: u64,
     /// Made when they are first used.
     pub(super) locals: Option<Rc<Locals<Sim>>>,
+    pub(super) author: Author,
+    /// Others may have run since it last used the unseen state.
+    pub(super) owes_turn: bool,
 }
 
 /// The payload with which a thread of a finished execution is unwound.
@@ -100,7 +108,9 @@ pub(super) struct PeekBlocked;
 #[inline]
 pub(super) fn with<T>(f: impl FnOnce(&mut World) -> T) -> T {
     WORLD.with_borrow_mut(|world| {
-        f(world.as_mut().expect("a simulated object was used outside a simulation"))
+        f(world
+            .as_mut()
+            .expect("a simulated object was used outside a simulation: make it inside the program"))
     })
 }
 
@@ -108,6 +118,11 @@ pub(super) fn with<T>(f: impl FnOnce(&mut World) -> T) -> T {
 #[inline]
 pub(super) fn if_installed(f: impl FnOnce(&mut World)) {
     WORLD.with_borrow_mut(|world| world.as_deref_mut().map(f));
+}
+
+/// Like [`with`], for a panic hook, which may run at any time.
+pub(super) fn if_free<T>(f: impl FnOnce(&mut World) -> Option<T>) -> Option<T> {
+    WORLD.try_with(|world| f(world.try_borrow_mut().ok()?.as_mut()?)).ok()?
 }
 
 /// Installs `world`, and leaves in its place the one that was installed.
@@ -140,10 +155,10 @@ pub(super) fn stop_before(op: Op) -> u64 {
         }
         // No other thread runs during set-up.
         None if world.roots.is_none() => None,
-        None => {
+        None => (!world.skips_stop(op)).then(|| {
             world.me().op = op;
-            Some(world.host)
-        }
+            world.host
+        }),
     });
     let Some(host) = stop else { return 0 };
     loop {

@@ -57,6 +57,10 @@ impl<'a> Referee<'a> {
     /// Judges the state, and finds its moves.
     #[inline]
     pub(crate) fn survey(&mut self) {
+        if self.history.has_panicked() {
+            self.offered.clear();
+            return self.enabled.moves.clear();
+        }
         if self.judge.watches_every_state() {
             let probes = self.judge.probes_in_every_state().iter().copied();
             let figures = self.execution.figures(probes);

@@ -5,6 +5,7 @@ use juc::future::State;
 use juc::pool::Ctl;
 use juc::runtime::Word;
 use juc::sync::{Timeout, WaitError};
+use std::panic::Location;
 use std::time::Duration;
 
 /// One thing that a simulated thread did.
@@ -65,6 +66,12 @@ pub enum Remark {
     Took(Result<(), WaitError>),
     /// The queue's answer to `is_empty`, or whether `remove` found the task.
     Answer(bool),
+    /// A program's own code, from this place, has entered the scope with this name.
+    Called(&'static str, &'static Location<'static>),
+    /// That call returns this.
+    Returned(String),
+    /// A program is about to start a thread of its own, perhaps with a name.
+    Starting(Option<String>),
 }
 
 /// An operation in words, such as `ctl.get: RUNNING/1`.

@@ -89,6 +89,7 @@ pub(super) fn of_event(event: &Event, flag: ObjectId, tasks: usize, touches: &mu
         Event::FutureMoved(_, State::Cancelled | State::Interrupting) => {
             touches.extend((0..tasks).map(|task| Write(Task(TaskId(task)))));
         }
+        Event::Panicked(_) => touches.push(write(Ledger::Everything)),
         Event::QueueCalled(..) => touches.push(read(QueueCalls)),
         Event::QueueReplied(..) => touches.push(write(QueueCalls)),
         Event::Due(..)
@@ -97,6 +98,7 @@ pub(super) fn of_event(event: &Event, flag: ObjectId, tasks: usize, touches: &mu
         | Event::NoHandleGiven(_) => {}
         Event::Reported
         | Event::Refused
+        | Event::CalledOut
         | Event::HookCalled(_)
         | Event::Unexpected(_)
         | Event::Fault(_) => {}

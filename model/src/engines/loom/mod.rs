@@ -46,10 +46,13 @@ pub(super) fn check(campaign: Campaign, limit: Option<u8>) -> Report {
         Ok(limit.map_or(Reach::Complete, Reach::Bounded))
     });
     let checks_wakeups = !campaign.plan.scenario.checks.skip.contains(&BuiltIn::NoLostWakeup);
+    let is_program = campaign.plan.scenario.code.is_some();
     let mut report = campaign.into_report(reach.unwrap_or_else(|early| early), Judged::SomeStates);
-    report
-        .unchecked
-        .extend((is_raced() && checks_wakeups).then_some(Unchecked::WakeupsAfterEarlyTimeout));
+    if is_raced() && is_program {
+        report.unchecked.push(Unchecked::ReadingsOfRacingClock);
+    } else if is_raced() && checks_wakeups {
+        report.unchecked.push(Unchecked::WakeupsAfterEarlyTimeout);
+    }
     report.preemptions = finished;
     report
 }

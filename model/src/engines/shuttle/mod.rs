@@ -35,7 +35,8 @@ const REPEATED: u64 = 16;
 
 pub(super) fn exhaust(campaign: Campaign) -> Report {
     let (clock, plan) = (campaign.clock, &campaign.plan);
-    let keeps_time = plan.reads_clock || plan.scenario.until.is_some();
+    let keeps_time =
+        plan.reads_clock || plan.scenario.until.is_some() || plan.scenario.code.is_some();
     let terms = Terms { clock, judged: Judged::EveryState, most_steps: MOST_STEPS };
     let mut states = 0;
     let (campaign, early) = hosted::hosting(campaign, || {
@@ -57,7 +58,7 @@ pub(super) fn sample(campaign: Campaign, sampling: Sampling) -> Report {
 
 /// shuttle's first run installs a panic hook that prints at every later panic in the process, and
 /// loom ends each of its threads with one. So have that run early, and put the old hook back.
-pub(super) fn keep_panic_hook_out() {
+pub(crate) fn keep_panic_hook_out() {
     static DONE: Once = Once::new();
     DONE.call_once(|| {
         let hook = panic::take_hook();

@@ -74,6 +74,7 @@ pub fn scenario(name: &str, text: &str, document: &DeTable) -> Parsed<Scenario> 
         hooks,
         conditions: reader.conditions.0,
         checks,
+        code: None,
     })
 }
 

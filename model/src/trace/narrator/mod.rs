@@ -1,12 +1,14 @@
 //! Folds the records of a run into the rows of a [`Trace`].
 
+mod calls;
 mod rows;
 mod stuck;
 
 use super::{Detail, Record, Remark, Row, Trace, describe_access, time};
 use crate::properties::{Access, Event, Instance, InterruptCause, Runner};
 use crate::scenario::{Fate, Hook, Scenario, Step, StepResult};
-use crate::sim::{Digest, Execution, ObjectId, Op, ThreadId};
+use crate::sim::{Digest, Execution, ObjectId, Op, ThreadId, UNSEEN};
+use calls::{Call, Sources};
 use juc::RunState;
 use juc::future::State;
 use juc::pool::Ctl;
@@ -31,6 +33,10 @@ pub(crate) struct Narrator<'a> {
     /// The last row, if it only announces a step, so that the step's effect can join it.
     headline: Option<usize>,
     speaker: usize,
+    sources: Sources,
+    /// The name of the thread that a program is about to start.
+    starting: Option<String>,
+    workers: usize,
 }
 
 /// What the narrator knows of one thread.
@@ -47,6 +53,8 @@ struct Voice {
     /// It has queued a task, and its next look at ctl is the recheck.
     has_offered: bool,
     running: Vec<Instance>,
+    calls: Vec<Call>,
+    is_worker: bool,
 }
 
 impl<'a> Narrator<'a> {
@@ -63,6 +71,9 @@ impl<'a> Narrator<'a> {
             futures: FxHashMap::default(),
             headline: None,
             speaker: 0,
+            sources: Sources::default(),
+            starting: None,
+            workers: 0,
         }
     }
 
@@ -91,9 +102,8 @@ impl<'a> Narrator<'a> {
             self.take(record, execution);
         }
         let me = execution.world().thread(thread);
-        let is_worker = thread.0 >= self.scenario.threads.len();
         match me.op {
-            Op::Ended if is_worker => self.say("exits", ""),
+            Op::Ended if self.voice().is_worker => self.say("exits", ""),
             Op::Park(_) if !self.voice().has_parked => {
                 self.voice().has_parked = true;
                 if me.watcher.is_idle_worker() {
@@ -106,17 +116,30 @@ impl<'a> Narrator<'a> {
 
     fn take(&mut self, record: &Record, execution: &mut Execution) {
         match *record {
-            Record::Enter(name) => self.voice().frames.push(name),
-            Record::Leave => drop(self.voice().frames.pop()),
+            Record::Enter(name) => {
+                self.voice().frames.push(name);
+                if self.scenario.code.is_some() {
+                    self.entered_scope(name);
+                }
+            }
+            Record::Leave => {
+                if let Some(name) =
+                    self.voice().frames.pop().filter(|_| self.scenario.code.is_some())
+                {
+                    self.left_scope(name);
+                }
+            }
             Record::NextRound if self.voice().frames.last() == Some(&"execute") => {
                 self.say("tries again", "");
             }
             Record::NextRound => {}
             Record::Access { label, access, .. } => self.accessed(label, access, execution),
             Record::Spawned(_) => {
+                let is_worker = self.starting.is_none();
+                self.workers += usize::from(is_worker);
                 let name =
-                    format!("worker-{}", self.voices.len() + 1 - self.scenario.threads.len());
-                self.voices.push(Voice::default());
+                    self.starting.take().unwrap_or_else(|| format!("worker-{}", self.workers));
+                self.voices.push(Voice { is_worker, ..Voice::default() });
                 self.say(&format!("starts {name}"), "");
                 self.trace.threads.push(name);
             }
@@ -127,7 +150,7 @@ impl<'a> Narrator<'a> {
     }
 
     fn accessed(&mut self, label: &'static str, access: Access, execution: &mut Execution) {
-        if matches!(access, Access::Create(_)) {
+        if matches!(access, Access::Create(_)) || label == UNSEEN {
             return;
         }
         self.announce();
@@ -156,6 +179,11 @@ impl<'a> Narrator<'a> {
             }
             ("maximum_pool_size", _, Some((_, new))) => {
                 self.effect("", "sets max", &format!("max {new}"))
+            }
+            ("worker_lock", _, Some((0, 1)))
+                if self.scenario.code.is_some() && function == "run_worker" =>
+            {
+                self.say("runs a task", "");
             }
             ("queue", Access::Unlock, _) => self.look_at_queue(execution),
             _ => {}
@@ -226,6 +254,7 @@ impl<'a> Narrator<'a> {
                 let task = self.futures.get(&future).map_or(String::new(), |&task| name(task));
                 self.effect("cancelled", &format!("{task} cancelled"), "");
             }
+            Event::Panicked(ref explanation) => self.panicked(explanation),
             Event::Reported => self.say("reports a failure", ""),
             Event::Interrupted(flag, cause) => {
                 let idle = if cause == InterruptCause::WakeIdle { "idle " } else { "" };
@@ -289,6 +318,12 @@ impl<'a> Narrator<'a> {
                     let text = format!("{}: {result}", step.text(self.scenario));
                     self.effect(result.name(), &text, "");
                 }
+            }
+            Remark::Called(name, location) => self.called(name, location),
+            Remark::Returned(ref result) => self.returned(result),
+            Remark::Starting(ref name) => {
+                let number = self.voices.len() - self.workers;
+                self.starting = name.clone().or_else(|| Some(format!("thread-{number}")));
             }
             Remark::HandingIn(verb) => self.voice().verb = Some(verb),
             Remark::Ticket(task, ticket) => drop(self.tickets.insert(ticket, task)),

@@ -6,6 +6,7 @@ use crate::trace::Row;
 impl Narrator<'_> {
     /// Gives the speaker's innermost step its row, if it has none yet.
     pub(super) fn announce(&mut self) {
+        self.announce_call();
         if std::mem::take(&mut self.voice().unannounced)
             && let Some(Some(step)) = self.voice().steps.pop()
         {
@@ -37,7 +38,8 @@ impl Narrator<'_> {
     pub(super) fn say(&mut self, action: &str, pool: &str) {
         self.announce();
         let voice = self.voice();
-        let indent = "  ".repeat((voice.steps.len() + voice.running.len()).min(3));
+        let indent =
+            "  ".repeat((voice.steps.len() + voice.running.len() + voice.calls.len()).min(3));
         self.push(Row {
             thread: Some(self.speaker),
             action: format!("{indent}{action}"),

@@ -14,6 +14,8 @@ impl Narrator<'_> {
             let running = voice.running.last().map(|task| task.name(self.scenario));
             let running = running.map_or(String::new(), |task| format!(", running {task},"));
             let wait = match (op, voice.steps.last()) {
+                _ if let Some(call) = voice.calls.last() => format!("waits at {}", call.text),
+                _ if self.scenario.code.is_some() => "waits".to_owned(),
                 (Op::Lock(_), _) => "waits for the pool's main lock".to_owned(),
                 (_, Some(Some(Step::AwaitTermination(_)))) => "waits for termination".to_owned(),
                 (_, Some(Some(Step::Wait(gate)))) => {

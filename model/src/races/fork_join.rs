@@ -1,0 +1,6 @@
+use crate::Program;
+
+/// The races of this part of the framework.
+pub fn all() -> Vec<Program> {
+    Vec::new()
+}
