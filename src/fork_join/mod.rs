@@ -1,23 +1,34 @@
-//! The state that this part of the framework keeps in a runtime.
+//! Work stealing: the JDK's `ForkJoinPool`.
 
-use crate::runtime::Runtime;
-use std::marker::PhantomData;
+mod ambient;
+mod blocking;
+mod builder;
+mod crew;
+mod deque;
+mod help;
+mod lifecycle;
+mod pool;
+mod signal;
+mod stats;
+mod submissions;
+mod task;
+mod worker;
 
-/// Its part of each thread's [`Locals`](crate::runtime::Locals).
+pub(crate) use ambient::{Common, Local};
+pub use blocking::{blocking, managed_block};
+pub use builder::{Builder, LocalOrder, SizeError};
+pub use pool::{ForkJoinHandle, ForkJoinPool, common_pool};
+pub use task::{ForkJoinTask, RecursiveTask, fork};
+
+/// Keeps a value off its neighbours' cache lines. Processors fetch lines in pairs.
 #[derive(Hash)]
-pub(crate) struct Local<R: Runtime>(PhantomData<R>);
+#[repr(align(128))]
+struct Padded<T>(T);
 
-impl<R: Runtime> Default for Local<R> {
-    fn default() -> Self {
-        Self(PhantomData)
-    }
-}
+impl<T> std::ops::Deref for Padded<T> {
+    type Target = T;
 
-/// Its part of the [`Commons`](crate::runtime::Commons).
-pub(crate) struct Common<R: Runtime>(PhantomData<R>);
-
-impl<R: Runtime> Default for Common<R> {
-    fn default() -> Self {
-        Self(PhantomData)
+    fn deref(&self) -> &T {
+        &self.0
     }
 }

@@ -1,0 +1,211 @@
+//! A worker's life: search, run what there is, sleep.
+
+use super::crew::{Activity, Staffing};
+use super::deque::{Deque, Wanted};
+use super::{ForkJoinHandle, Local};
+use crate::executor::Supervisor;
+use crate::failure::catch;
+use crate::runtime::{Atomic, Counter, Runtime};
+use crate::sync::Timeout;
+use crate::thread::Thread;
+use crate::{DropReason, Failure, Panic, RunState, Semantics, Task, Ticket};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
+
+#[derive(Clone, Hash)]
+pub(super) struct Worker<R: Runtime> {
+    pub(super) pool: ForkJoinHandle<R>,
+    pub(super) seat: usize,
+    pub(super) deque: Arc<Deque<R>>,
+}
+
+/// A task that a worker has taken.
+#[derive(Hash)]
+pub(super) enum Job<R: Runtime> {
+    Submitted(Task<R>),
+    Own(Task<R>),
+    Stolen { task: Task<R>, root: Ticket<R>, victim: usize },
+}
+
+/// What a sleeping worker finds when it looks at its seat.
+#[derive(Hash)]
+enum Call {
+    Search,
+    Leave,
+    SleepOn(Timeout),
+}
+
+impl<R: Runtime> Worker<R> {
+    pub(super) fn new(pool: ForkJoinHandle<R>, seat: usize, deque: Arc<Deque<R>>) -> Self {
+        Self { pool, seat, deque }
+    }
+
+    /// The body of its thread. At the top of each round it counts as searching.
+    pub(super) fn serve(self) {
+        Local::with(|local| _ = local.worker.set(self.clone()));
+        R::repeat("run_worker", (), |()| {
+            let job = self.find_job();
+            self.pool.stop_searching();
+            let Some(job) = job else { return self.await_work() };
+            self.signal_if_work();
+            R::repeat("", Some(job), |job| match job.or_else(|| self.find_job()) {
+                Some(job) => {
+                    self.run_to_the_end(job);
+                    Continue(None)
+                }
+                None => Break(()),
+            });
+            self.pool.shared.searching.get_and_update(|count| count + 1);
+            Continue(())
+        });
+        self.pool.try_terminate();
+    }
+
+    /// Forks come before submissions, so that what has been started is finished first.
+    fn find_job(&self) -> Option<Job<R>> {
+        R::scope("", (), |()| {
+            if self.pool.glance(|summary| summary.staffing == Staffing::Over) {
+                return None;
+            }
+            self.steal(Wanted::Any)
+                .or_else(|| self.pool.shared.submissions.poll().map(Job::Submitted))
+        })
+    }
+
+    /// Runs `job`, and then the forks that it has left behind.
+    fn run_to_the_end(&self, job: Job<R>) {
+        let pool = &*self.pool.shared;
+        let root = match &job {
+            Job::Stolen { root, .. } => *root,
+            Job::Submitted(task) | Job::Own(task) => task.ticket(),
+        };
+        Local::with(|local| local.root.set(Some(root)));
+        R::repeat("", job, |job| {
+            self.clear_stale_interrupt();
+            self.run(job);
+            self.deque
+                .pop(pool.order, None, pool.shared_forks)
+                .map_or(Break(()), |task| Continue(Job::Own(task)))
+        });
+        Local::<R>::with(|local| local.root.set(None));
+    }
+
+    /// An interrupt is for the task that was running, unless it came from `shutdown_now`.
+    fn clear_stale_interrupt(&self) {
+        R::scope("", (), |()| {
+            if Thread::<R>::interrupted() && self.pool.glance(|summary| summary.is_stopped) {
+                Thread::<R>::current().interrupt();
+            }
+        });
+    }
+
+    pub(super) fn run(&self, job: Job<R>) {
+        R::scope("", job, |job| match job {
+            Job::Submitted(task) => {
+                if let Err(panic) = catch::<R, _>(|| task.run()) {
+                    self.pool.shared.report(Failure::Uncaught(Panic::new(panic)));
+                }
+            }
+            Job::Own(task) => self.run_fork(task),
+            Job::Stolen { task, victim, .. } => {
+                self.run_fork(task);
+                self.pool.wake_joiner(|seat, _| seat == victim);
+            }
+        });
+    }
+
+    /// A fork catches its own panics, and tells its joiner if it is dropped.
+    fn run_fork(&self, task: Task<R>) {
+        if self.pool.glance(|summary| summary.is_stopped) {
+            drop(task.kept_back(DropReason::ShutDown));
+        } else {
+            task.run();
+        }
+    }
+
+    pub(super) fn steal(&self, wanted: Wanted<R>) -> Option<Job<R>> {
+        self.scan(|victim, deque| {
+            let (task, root) = deque.steal(wanted)?;
+            self.pool.shared.steals.add(1);
+            Some(Job::Stolen { task, root, victim })
+        })
+    }
+
+    /// Tries the other workers' deques in turn, from the next seat on.
+    pub(super) fn scan<T: std::hash::Hash>(
+        &self,
+        attempt: impl Fn(usize, &Deque<R>) -> Option<T> + Sync,
+    ) -> Option<T> {
+        R::scope("", (), |()| {
+            let seats = usize::from(self.pool.glance(|summary| summary.seats));
+            Local::<R>::with(|local| {
+                if local.deques.borrow().len() < seats {
+                    local.deques.replace(self.pool.read_crew(|crew| {
+                        crew.seats.iter().map(|seat| Arc::clone(&seat.deque)).collect()
+                    }));
+                }
+                let deques = local.deques.borrow();
+                (self.seat + 1..seats)
+                    .chain(0..self.seat)
+                    .find_map(|seat| attempt(seat, &deques[seat]))
+            })
+        })
+    }
+
+    fn sees_work(&self) -> bool {
+        self.pool.shared.submissions.is_occupied()
+            || !self.deque.is_empty()
+            || self.scan(|_, deque| (!deque.is_empty()).then_some(())).is_some()
+    }
+
+    /// Follows going to sleep, blocking and the end of a search. It may signal this very worker.
+    pub(super) fn signal_if_work(&self) {
+        R::scope("", (), |()| {
+            if self.pool.needs_searcher() && self.sees_work() {
+                _ = self.pool.add_searcher();
+            }
+        });
+    }
+
+    /// Sleeps until it is told to search, or gives up its seat.
+    fn await_work(&self) -> ControlFlow<()> {
+        self.pool.change_crew(|crew| crew.member(self.seat).activity = Activity::Idle);
+        self.signal_if_work();
+        self.pool.try_terminate();
+        let keep_alive = Timeout::After(self.pool.shared.keep_alive);
+        R::repeat("await_work", keep_alive, |left| match self.answer_call(left) {
+            Call::Search => Break(Continue(())),
+            Call::Leave => Break(Break(())),
+            Call::SleepOn(nap) => Continue(R::with_current(|me| me.park(nap))),
+        })
+    }
+
+    fn answer_call(&self, left: Timeout) -> Call {
+        self.pool.change_crew(|crew| {
+            let is_spare = crew.size() > self.pool.parallelism();
+            if crew.member(self.seat).activity == Activity::Working {
+                Call::Search
+            } else if crew.state == RunState::Tidying || (is_spare && left.has_expired()) {
+                crew.seats[self.seat].member = None;
+                Call::Leave
+            } else {
+                Call::SleepOn(if is_spare { left } else { Timeout::Never })
+            }
+        })
+    }
+}
+
+/// The origin of its forks. A cancelled fork stays in the deque, and is dropped in its turn.
+impl<R: Runtime> Supervisor<R> for Worker<R> {
+    fn semantics(&self) -> Semantics {
+        Semantics::Juc
+    }
+
+    fn withdraw(self: Arc<Self>, _: Ticket<R>) -> Option<Task<R>> {
+        None
+    }
+
+    fn report(&self, failure: Failure<R>) {
+        self.pool.shared.report(failure);
+    }
+}
