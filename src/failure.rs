@@ -63,6 +63,8 @@ pub enum Failure<R: Runtime = Os> {
     Uncaught(Panic),
     /// A submitted task panicked, and its handle was dropped with that unread.
     Unread(Panic),
+    /// A run of a periodic task panicked.
+    Periodic(Panic),
     /// The pool gave up a queued task, as it had no worker and could start none.
     Abandoned(Rejected<R>),
 }
@@ -84,6 +86,7 @@ impl<R: Runtime> fmt::Display for Failure<R> {
             Self::Unread(panic) => {
                 write!(f, "a task panicked, and no one read its result: {panic}")
             }
+            Self::Periodic(panic) => write!(f, "a periodic task panicked: {panic}"),
             Self::Abandoned(task) => write!(f, "a queued task was given up: {}", task.reason()),
         }
     }

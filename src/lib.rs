@@ -29,6 +29,7 @@ mod limit;
 pub mod pool;
 pub mod queue;
 pub mod runtime;
+pub mod scheduled;
 mod semantics;
 pub mod sync;
 mod task;
@@ -42,6 +43,7 @@ pub use pool::{
     Admission, Builder, ConfigError, PoolHandle, Rejected, RejectionPolicy, RunState,
     ThreadPoolExecutor,
 };
+pub use scheduled::{ScheduledExecutorService, ScheduledHandle, ScheduledThreadPoolExecutor};
 pub use semantics::{Repair, Semantics};
 pub use task::{DropReason, Task, Ticket};
 

@@ -42,9 +42,15 @@ impl fmt::Display for Semantics {
 pub enum Repair {
     /// A worker that backs out at shutdown leaves another submitter's task with no worker.
     BackoutStrandsTask,
+    /// A task is scheduled as the pool terminates, and its future never settles.
+    ScheduleRacesShutdown,
+    /// A scheduled pool that stops cancels a task which has no future, and tells no one.
+    StopLosesTask,
+    /// A worker that no longer leads a delay queue's waiters keeps its timer.
+    DeposedLeaderKeepsTimer,
     /// A worker retires as a task is queued, which then waits though the pool is below core size.
     RetireStrandsTask,
-    /// With no keep-alive time, the last worker polls without pause for a task that is not yet due.
+    /// The last worker polls, with no keep-alive time without pause, for a task that is not yet due.
     LastWorkerSpins,
     /// Two setters each pass their check, and together leave settings that contradict.
     SettersCross,
@@ -62,7 +68,7 @@ pub enum Repair {
     AfterExecuteTwice,
     /// A size of 2^29 or more silently loses its high bits.
     SizeMasked,
-    /// A cancelled task keeps its place in the queue, and so has others rejected.
+    /// A cancelled task keeps its place in the queue: others are rejected, and termination waits.
     CancelledHoldsSlot,
     /// A failure in a future that no one reads is never reported.
     FailureUnseen,
@@ -74,6 +80,9 @@ impl Repair {
     /// Every repair.
     pub const ALL: &[Self] = &[
         Self::BackoutStrandsTask,
+        Self::ScheduleRacesShutdown,
+        Self::StopLosesTask,
+        Self::DeposedLeaderKeepsTimer,
         Self::RetireStrandsTask,
         Self::LastWorkerSpins,
         Self::SettersCross,
@@ -93,6 +102,9 @@ impl Repair {
     pub const fn id(self) -> &'static str {
         match self {
             Self::BackoutStrandsTask => "backout-strands-task",
+            Self::ScheduleRacesShutdown => "schedule-races-shutdown",
+            Self::StopLosesTask => "stop-loses-task",
+            Self::DeposedLeaderKeepsTimer => "deposed-leader-keeps-timer",
             Self::RetireStrandsTask => "retire-strands-task",
             Self::LastWorkerSpins => "last-worker-spins",
             Self::SettersCross => "setters-cross",

@@ -10,8 +10,8 @@ pub use invoke::InvokeError;
 pub use origin::Origin;
 pub(crate) use origin::Supervisor;
 pub use presets::{
-    new_cached_thread_pool, new_fixed_thread_pool, new_single_thread_executor,
-    threads_for_computing, threads_for_waiting,
+    new_cached_thread_pool, new_fixed_thread_pool, new_scheduled_thread_pool,
+    new_single_thread_executor, threads_for_computing, threads_for_waiting,
 };
 
 use crate::future::{TaskHandle, future_task};

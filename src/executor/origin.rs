@@ -6,6 +6,7 @@ use std::sync::Arc;
 /// What a future needs of the pool that has its task.
 pub(crate) trait Supervisor<R: Runtime>: Send + Sync {
     fn semantics(&self) -> Semantics;
+    /// Takes a task that has been cancelled out of the queue, if that is the pool's policy.
     fn withdraw(self: Arc<Self>, ticket: Ticket<R>) -> Option<Task<R>>;
     fn report(&self, failure: Failure<R>);
 }
@@ -24,7 +25,7 @@ impl<R: Runtime> Origin<R> {
         self.0.as_ref().map(|pool| pool.semantics()).unwrap_or_default().repairs(repair)
     }
 
-    pub(crate) fn withdraw(&self, ticket: Ticket<R>) -> Option<Task<R>> {
+    pub(crate) fn withdraw_cancelled(&self, ticket: Ticket<R>) -> Option<Task<R>> {
         self.0.clone()?.withdraw(ticket)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::queue::{LinkedBlockingQueue, SynchronousQueue};
 use crate::runtime::{Os, Runtime};
-use crate::{ConfigError, Limit, ThreadPoolExecutor};
+use crate::{ConfigError, Limit, ScheduledThreadPoolExecutor, ThreadPoolExecutor};
 use std::num::NonZero;
 use std::time::Duration;
 
@@ -26,6 +26,16 @@ pub fn new_single_thread_executor() -> ThreadPoolExecutor {
 pub fn new_cached_thread_pool() -> ThreadPoolExecutor {
     let builder = ThreadPoolExecutor::builder().core_pool_size(0).queue(SynchronousQueue::new());
     builder.maximum_pool_size(Limit::Unbounded).build().expect("these sizes are sound")
+}
+
+/// A pool of `threads` workers for delayed and periodic tasks.
+///
+/// # Errors
+/// `threads` is too large.
+pub fn new_scheduled_thread_pool(
+    threads: usize,
+) -> Result<ScheduledThreadPoolExecutor, ConfigError> {
+    ScheduledThreadPoolExecutor::builder().core_pool_size(threads).build()
 }
 
 /// A size for tasks that only compute: the number of processors, plus one.

@@ -1,5 +1,5 @@
 use super::TaskError;
-use super::promise::{IfRunning, Promise, State};
+use super::promise::{Cancellable, IfRunning, Promise, State};
 use crate::Ticket;
 use crate::runtime::{Atomic, Os, Runtime};
 use crate::sync::{Timeout, WaitError};
@@ -94,7 +94,7 @@ impl<T: Send + 'static, R: Runtime> SharedHandle<T, R> {
 
     /// Whether it was cancelled.
     pub fn is_cancelled(&self) -> bool {
-        R::scope("", (), |()| self.0.state.get() >= State::Cancelled)
+        self.0.is_cancelled()
     }
 
     /// Where it is. This is never [`State::Completing`].

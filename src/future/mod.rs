@@ -2,19 +2,24 @@
 
 mod error;
 mod handle;
+mod periodic;
 mod promise;
 mod runnable;
 
 pub use error::TaskError;
 pub use handle::{SharedHandle, TaskHandle};
+pub(crate) use promise::Cancellable;
 pub use promise::State;
 
-use crate::Task;
 use crate::executor::Origin;
-use crate::runtime::Runtime;
+use crate::runtime::{Opaque, Runtime};
+use crate::scheduled::Periodic;
+use crate::{DropReason, Task};
+use periodic::Repeating;
 use promise::Promise;
 use runnable::Runnable;
 use std::sync::Arc;
+use sync_wrapper::SyncWrapper;
 
 /// Splits `callable` into a task that runs it and a handle to its result: Java's `new FutureTask`.
 /// [`submit`](crate::ExecutorService::submit) is this, and then `execute`.
@@ -46,4 +51,18 @@ pub(crate) fn future_task_then<T: Send + 'static, R: Runtime>(
     let (ticket, handle) = (promise.ticket, TaskHandle::new(Arc::clone(&promise)));
     let shared = handle.share();
     (Task::of(Runnable::new(callable, promise, Some(|| then(handle))), ticket), shared)
+}
+
+/// A task that a scheduled pool runs as `plan` says, and that keeps in `time` when it is next due.
+pub(crate) fn periodic_task<R: Runtime>(
+    command: impl FnMut() + Send + 'static,
+    plan: Periodic,
+    time: Arc<R::Atomic<u64>>,
+    origin: Origin<R>,
+) -> (Task<R>, TaskHandle<(), R>) {
+    let promise = Arc::new(Promise::new(origin));
+    let (ticket, handle) = (promise.ticket, TaskHandle::new(Arc::clone(&promise)));
+    let command = Some(Opaque::new(SyncWrapper::new(command)));
+    let body = Repeating { command, promise, plan, time, reason: DropReason::Unknown };
+    (Task::of(body, ticket), handle)
 }

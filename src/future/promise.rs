@@ -51,6 +51,13 @@ pub(super) enum IfRunning {
     LetBe,
 }
 
+/// A future of any type, as its pool sees it.
+pub(crate) trait Cancellable {
+    fn is_cancelled(&self) -> bool;
+    /// `cancel(false)`, by someone who holds the task.
+    fn cancel_unqueued(&self);
+}
+
 /// What a task and its handles share.
 pub(super) struct Promise<T: Send + 'static, R: Runtime> {
     pub(super) state: R::Atomic<State>,
@@ -65,8 +72,17 @@ struct Cells<T, R: Runtime> {
     runner: Option<Thread<R>>,
     outcome: Outcome<T, R>,
     waiters: Vec<Waiter<R>>,
-    /// The owning handle still exists, so someone may yet read a failure.
-    owned: bool,
+    audience: Audience,
+}
+
+/// Who will hear of a failure.
+#[derive(Clone, Copy, PartialEq, Hash)]
+enum Audience {
+    /// The owning handle still exists, so someone may yet read it.
+    Owner,
+    NoOne,
+    /// The failure handler has had it, or is about to.
+    Told,
 }
 
 pub(super) enum Outcome<T, R: Runtime> {
@@ -92,8 +108,12 @@ enum Queued {
 
 impl<T: Send + 'static, R: Runtime> Promise<T, R> {
     pub(super) fn new(origin: Origin<R>) -> Self {
-        let cells =
-            Cells { runner: None, outcome: Outcome::Absent, waiters: Vec::new(), owned: true };
+        let cells = Cells {
+            runner: None,
+            outcome: Outcome::Absent,
+            waiters: Vec::new(),
+            audience: Audience::Owner,
+        };
         let (state, cells) = (Atomic::new("future_state", State::New), Mutex::new("future", cells));
         Self { state, cells, origin, ticket: Ticket::new() }
     }
@@ -124,31 +144,41 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
         })
     }
 
+    /// Ends a run, and returns the state after it.
+    pub(super) fn release_runner(&self) -> State {
+        self.set_runner(None);
+        // A canceller that saw this runner has yet to interrupt it. Left to land later, that
+        // interrupt would hit the thread's next task.
+        let state = self.state.get();
+        if state == State::Interrupting {
+            self.state.spin_while(State::Interrupting);
+        }
+        state
+    }
+
+    /// Its task is dropped with a run still to make. Returns whether anyone is told of that.
+    pub(super) fn dropped(&self, reason: DropReason) -> bool {
+        let is_told = self.origin.repairs(Repair::DroppedFutureHangs) && R::is_running();
+        if is_told {
+            self.set(Outcome::Dropped(reason));
+        }
+        is_told
+    }
+
     #[track_caller]
     pub(super) fn cancel(&self, if_running: IfRunning) -> bool {
         R::scope("cancel", (), |()| {
-            let next = match if_running {
-                IfRunning::Interrupt => State::Interrupting,
-                IfRunning::LetBe => State::Cancelled,
-            };
-            if !(self.state.get() == State::New && self.state.compare_and_set(State::New, next)) {
-                return false;
-            }
-            if if_running == IfRunning::Interrupt {
-                R::scope("", (), |()| {
-                    if let Some(runner) = self.with_cells((), |cells, ()| cells.runner.clone()) {
-                        runner.interrupt();
-                    }
-                });
-                self.state.set(State::Interrupted);
-            }
-            self.finish_completion();
-            if self.origin.repairs(Repair::CancelledHoldsSlot) {
-                let task = self.origin.withdraw(self.ticket);
+            let cancelled = self.set_cancelled(if_running);
+            if cancelled && let Some(task) = self.origin.withdraw_cancelled(self.ticket) {
                 contain::<R>(|| drop(task));
             }
-            true
+            cancelled
         })
+    }
+
+    /// The failure that is about to be stored goes to the failure handler by another way.
+    pub(super) fn will_be_reported(&self) {
+        self.with_cells((), |cells, ()| cells.audience = Audience::Told);
     }
 
     /// The waiting part of `get`. Returns a state past `Completing`.
@@ -199,10 +229,33 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
     pub(super) fn disown(&self) {
         if self.origin.repairs(Repair::FailureUnseen) {
             self.dispose_of(self.with_cells((), |cells, ()| {
-                cells.owned = false;
+                if cells.audience == Audience::Owner {
+                    cells.audience = Audience::NoOne;
+                }
                 cells.take_unread()
             }));
         }
+    }
+
+    /// `FutureTask.cancel`.
+    fn set_cancelled(&self, if_running: IfRunning) -> bool {
+        let next = match if_running {
+            IfRunning::Interrupt => State::Interrupting,
+            IfRunning::LetBe => State::Cancelled,
+        };
+        if !(self.state.get() == State::New && self.state.compare_and_set(State::New, next)) {
+            return false;
+        }
+        if if_running == IfRunning::Interrupt {
+            R::scope("", (), |()| {
+                if let Some(runner) = self.with_cells((), |cells, ()| cells.runner.clone()) {
+                    runner.interrupt();
+                }
+            });
+            self.state.set(State::Interrupted);
+        }
+        self.finish_completion();
+        true
     }
 
     fn await_done(&self, timeout: Timeout) -> Result<State, WaitError> {
@@ -268,6 +321,16 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
     }
 }
 
+impl<T: Send + 'static, R: Runtime> Cancellable for Promise<T, R> {
+    fn is_cancelled(&self) -> bool {
+        R::scope("", (), |()| self.state.get() >= State::Cancelled)
+    }
+
+    fn cancel_unqueued(&self) {
+        R::scope("cancel", (), |()| _ = self.set_cancelled(IfRunning::LetBe));
+    }
+}
+
 impl<T, R: Runtime> Cells<T, R> {
     /// Why a task was dropped can be told any number of times.
     fn take_outcome(&mut self) -> Outcome<T, R> {
@@ -280,7 +343,7 @@ impl<T, R: Runtime> Cells<T, R> {
     /// Leaves the message behind, for any shared handle.
     fn take_unread(&mut self) -> Option<Opaque<Box<Panic>, R>> {
         match &mut self.outcome {
-            Outcome::Panicked(panic) if !self.owned => {
+            Outcome::Panicked(panic) if self.audience == Audience::NoOne => {
                 let echo = Opaque::new(Box::new(panic.get().echo()));
                 Some(std::mem::replace(panic, echo))
             }
@@ -292,8 +355,8 @@ impl<T, R: Runtime> Cells<T, R> {
 // Derived, these two would ask for `T: Hash`.
 impl<T, R: Runtime> Hash for Cells<T, R> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let Self { runner, outcome, waiters, owned } = self;
-        (runner, outcome, waiters, owned).hash(state);
+        let Self { runner, outcome, waiters, audience } = self;
+        (runner, outcome, waiters, audience).hash(state);
     }
 }
 

@@ -1,11 +1,12 @@
 //! The half of a future that goes to the executor.
 
-use super::promise::{Outcome, Promise, State};
+use super::promise::{Cancellable, Outcome, Promise, State};
 use crate::failure::{catch, contain};
 use crate::runtime::{Atomic, Opaque, Runtime};
 use crate::task::Body;
 use crate::thread::Thread;
-use crate::{DropReason, Panic, Repair};
+use crate::{DropReason, Panic};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use sync_wrapper::SyncWrapper;
 
@@ -48,12 +49,7 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
                 });
                 contain::<R>(|| drop(unwanted));
             });
-            self.set_runner(None);
-            // A canceller that saw this runner has yet to interrupt it. Left to land later, that
-            // interrupt would hit the thread's next task.
-            if self.state.get() == State::Interrupting {
-                self.state.spin_while(State::Interrupting);
-            }
+            self.release_runner();
         });
     }
 }
@@ -73,18 +69,19 @@ where
     }
 
     fn is_cancelled(&self) -> bool {
-        R::scope("", (), |()| self.promise.state.get() >= State::Cancelled)
+        self.promise.is_cancelled()
     }
 
-    fn drop_reason(&self) -> Option<DropReason> {
-        Some(self.reason)
+    fn future(&self) -> Option<Arc<dyn Cancellable>> {
+        Some(Arc::clone(&self.promise) as _)
+    }
+
+    fn hash_state(&self, mut state: &mut dyn Hasher) {
+        self.reason.hash(&mut state);
     }
 
     fn keep_back(&mut self, reason: DropReason) {
-        // Its submitter has had an error, and so does not expect to hear of it again.
-        if self.reason != DropReason::Rejected {
-            self.reason = reason;
-        }
+        self.reason = self.reason.then(reason);
         if reason == DropReason::Rejected {
             *self.then.get_mut() = None;
         }
@@ -95,8 +92,7 @@ impl<F, Then: FnOnce(), T: Send + 'static, R: Runtime> Drop for Runnable<F, Then
     fn drop(&mut self) {
         let Some(callable) = self.callable.get_mut().take() else { return };
         contain::<R>(|| drop(callable));
-        if self.promise.origin.repairs(Repair::DroppedFutureHangs) && R::is_running() {
-            self.promise.set(Outcome::Dropped(self.reason));
+        if self.promise.dropped(self.reason) {
             self.finish();
         }
     }

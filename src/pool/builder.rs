@@ -3,7 +3,7 @@ use super::settings::{stored_sizes, stored_time};
 use super::telemetry::Telemetry;
 use super::{
     ConfigError, Ctl, Decision, NamedThreads, OnDrop, PoolHandle, Reason, RejectionHandler,
-    RejectionPolicy, RunState, Shared, ThreadFactory, ThreadPoolExecutor,
+    RejectionPolicy, RunState, Shared, ThreadFactory, ThreadPoolExecutor, Timers,
 };
 use crate::queue::{BlockingQueue, Guest, LinkedBlockingQueue};
 use crate::runtime::{Atomic, Container, Counter, Lock, Mutex, Os, Runtime, calling, is_own_code};
@@ -14,7 +14,7 @@ use std::time::Duration;
 
 const DEFAULT_CAPACITY: usize = 1024;
 
-/// Describes a [`ThreadPoolExecutor`].
+/// Describes a [`ThreadPoolExecutor`], or a [scheduled](crate::scheduled::Scheduled) one.
 ///
 /// | setting | default |
 /// | --- | --- |
@@ -29,17 +29,22 @@ const DEFAULT_CAPACITY: usize = 1024;
 ///
 /// Hooks may call back into the pool.
 #[must_use]
-pub struct Builder<R: Runtime = Os> {
+pub struct Builder<R: Runtime = Os, Kind = Plain<R>> {
+    pub(crate) kind: Kind,
     name: String,
     core: Option<usize>,
-    maximum: Option<Limit>,
     keep_alive: Duration,
     core_times_out: bool,
-    queue: Option<Box<dyn BlockingQueue<R>>>,
     factory: Option<Box<dyn ThreadFactory>>,
     handler: Box<dyn RejectionHandler<R>>,
     hooks: Hooks<R>,
-    semantics: Semantics,
+    pub(crate) semantics: Semantics,
+}
+
+/// The kind of [`Builder`] that describes a [`ThreadPoolExecutor`].
+pub struct Plain<R: Runtime = Os> {
+    maximum: Option<Limit>,
+    queue: Option<Arc<dyn BlockingQueue<R>>>,
 }
 
 impl<R: Runtime> Default for Builder<R> {
@@ -51,13 +56,42 @@ impl<R: Runtime> Default for Builder<R> {
 impl<R: Runtime> Builder<R> {
     /// The defaults, on any runtime. For real threads, [`ThreadPoolExecutor::builder`] is shorter.
     pub fn new() -> Self {
+        Self::of_kind(Plain { maximum: None, queue: None })
+    }
+
+    /// How many workers there may be. Those above the core size start only when the queue is full.
+    pub fn maximum_pool_size(mut self, size: impl Into<Limit>) -> Self {
+        self.kind.maximum = Some(size.into());
+        self
+    }
+
+    /// Where tasks wait for a worker.
+    pub fn queue<Q: BlockingQueue<R>>(mut self, queue: Q) -> Self {
+        let queue =
+            if is_own_code::<Q>() { Arc::new(queue) as _ } else { Arc::new(Guest(queue)) as _ };
+        self.kind.queue = Some(queue);
+        self
+    }
+
+    /// Makes the pool. It has no threads until it gets a task.
+    ///
+    /// # Errors
+    /// The settings contradict each other, or a size is out of range.
+    pub fn build(mut self) -> Result<ThreadPoolExecutor<R>, ConfigError> {
+        let (maximum, queue) = (self.kind.maximum, self.kind.queue.take());
+        let default_queue = || Arc::new(LinkedBlockingQueue::new(DEFAULT_CAPACITY)) as _;
+        self.assemble(maximum, queue.unwrap_or_else(default_queue), None)
+    }
+}
+
+impl<R: Runtime, Kind> Builder<R, Kind> {
+    pub(crate) fn of_kind(kind: Kind) -> Self {
         Self {
+            kind,
             name: "pool".to_owned(),
             core: None,
-            maximum: None,
             keep_alive: Duration::from_secs(60),
             core_times_out: false,
-            queue: None,
             factory: None,
             handler: Box::new(RejectionPolicy::Abort),
             hooks: Hooks::default(),
@@ -76,11 +110,6 @@ impl<R: Runtime> Builder<R> {
         Self { core: Some(size), ..self }
     }
 
-    /// How many workers there may be. Those above the core size start only when the queue is full.
-    pub fn maximum_pool_size(self, size: impl Into<Limit>) -> Self {
-        Self { maximum: Some(size.into()), ..self }
-    }
-
     /// How long a worker waits for a task before it leaves, while the pool is above core size.
     pub fn keep_alive_time(self, time: Duration) -> Self {
         Self { keep_alive: time, ..self }
@@ -89,13 +118,6 @@ impl<R: Runtime> Builder<R> {
     /// Whether workers within the core size time out too.
     pub fn allow_core_thread_time_out(self, allow: bool) -> Self {
         Self { core_times_out: allow, ..self }
-    }
-
-    /// Where tasks wait for a worker.
-    pub fn queue<Q: BlockingQueue<R>>(self, queue: Q) -> Self {
-        let queue =
-            if is_own_code::<Q>() { Box::new(queue) as _ } else { Box::new(Guest(queue)) as _ };
-        Self { queue: Some(queue), ..self }
     }
 
     /// What describes the workers' threads. [`NamedThreads`] has the usual settings.
@@ -169,24 +191,25 @@ impl<R: Runtime> Builder<R> {
         Self { semantics, ..self }
     }
 
-    /// Makes the pool. It has no threads until it gets a task.
-    ///
-    /// # Errors
-    /// The settings contradict each other, or a size is out of range.
-    pub fn build(self) -> Result<ThreadPoolExecutor<R>, ConfigError> {
-        let core = self.core.unwrap_or_else(|| match self.maximum {
+    pub(crate) fn assemble(
+        self,
+        maximum: Option<Limit>,
+        queue: Arc<dyn BlockingQueue<R>>,
+        timers: Option<Timers<R>>,
+    ) -> Result<ThreadPoolExecutor<R>, ConfigError> {
+        let core = self.core.unwrap_or_else(|| match maximum {
             Some(Limit::AtMost(maximum)) => R::processors().min(maximum),
             _ => R::processors(),
         });
-        let maximum = self.maximum.unwrap_or(Limit::AtMost(core.max(1)));
+        let maximum = maximum.unwrap_or(Limit::AtMost(core.max(1)));
         let (core, maximum) = stored_sizes(core, maximum, self.semantics)?;
         if self.core_times_out && self.keep_alive.is_zero() {
             return Err(ConfigError::ZeroKeepAlive);
         }
-        let default_queue = || Box::new(LinkedBlockingQueue::new(DEFAULT_CAPACITY)) as _;
         let shared = Shared {
             ctl: Atomic::new("ctl", Ctl::new(RunState::Running, 0)),
-            queue: self.queue.unwrap_or_else(default_queue),
+            queue,
+            timers,
             main_lock: Lock::new("main_lock"),
             workers: Mutex::new("workers", Vec::new()),
             termination: Mutex::new("termination", Condition::default()),

@@ -64,6 +64,8 @@ pub enum Reason {
     Saturated,
     /// The task needed a new worker, and there was no thread for it.
     NoThread(SpawnError),
+    /// The task is periodic, with a period of zero: Java's `IllegalArgumentException`.
+    ZeroPeriod,
 }
 
 impl fmt::Display for Reason {
@@ -72,6 +74,7 @@ impl fmt::Display for Reason {
             Self::ShutDown => f.write_str("the pool has been shut down"),
             Self::Saturated => f.write_str("the queue is full and the pool is at its maximum size"),
             Self::NoThread(error) => error.fmt(f),
+            Self::ZeroPeriod => f.write_str("the period of a periodic task must be above zero"),
         }
     }
 }

@@ -27,7 +27,7 @@ pub enum Admission<R: Runtime = Os> {
 }
 
 /// `Break` holds what `execute` returns.
-type Flow<R, Next> = ControlFlow<Result<Admission<R>, Rejected<R>>, Next>;
+pub(super) type Flow<R, Next> = ControlFlow<Result<Admission<R>, Rejected<R>>, Next>;
 
 /// What `execute` keeps of a look at ctl.
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -49,6 +49,10 @@ impl<R: Runtime> PoolHandle<R> {
         let pool = &*self.shared;
         // Each further round is a handler calling `execute` again, which in Java is a recursion.
         R::repeat("execute", task.into().in_current_span(), |task| {
+            if pool.timers.is_some() {
+                return self.delayed_execute(task);
+            }
+
             let (mut task, intake) = R::scope("", task, |task| {
                 let (task, intake) = match self.intake_unless_below_core() {
                     Some(intake) => (task, intake),
@@ -128,7 +132,7 @@ impl<R: Runtime> PoolHandle<R> {
     }
 
     /// Continues with the task if the handler wants it handed in again.
-    fn reject(&self, task: Task<R>, reason: Reason) -> Flow<R, Task<R>> {
+    pub(super) fn reject(&self, task: Task<R>, reason: Reason) -> Flow<R, Task<R>> {
         R::scope("reject", (task, reason), |(task, reason)| {
             self.shared.rejected_count.add(1);
             self.shared.telemetry.rejected(&reason);
@@ -169,7 +173,7 @@ impl<R: Runtime> PoolHandle<R> {
     }
 
     /// The result of `execute` when its task is queued and the worker for it was not added.
-    fn queued_without_worker(
+    pub(super) fn queued_without_worker(
         &self,
         ticket: Ticket<R>,
         reason: Reason,

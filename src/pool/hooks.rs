@@ -36,7 +36,8 @@ impl<R: Runtime> Supervisor<R> for Shared<R> {
     }
 
     fn withdraw(self: Arc<Self>, ticket: Ticket<R>) -> Option<Task<R>> {
-        PoolHandle { shared: self }.remove(ticket)
+        let pool = PoolHandle { shared: self };
+        pool.removes_cancelled().then(|| pool.remove(ticket))?
     }
 
     fn report(&self, failure: Failure<R>) {

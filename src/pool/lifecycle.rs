@@ -36,6 +36,9 @@ impl<R: Runtime> PoolHandle<R> {
                 let _main_lock = self.shared.main_lock.lock();
                 self.advance_run_state(RunState::Shutdown);
                 self.interrupt_idle_workers(Reach::All);
+                if self.shared.timers.is_some() {
+                    self.on_shutdown();
+                }
             }
             self.try_terminate();
         });

@@ -20,16 +20,19 @@ mod service;
 mod settings;
 mod stats;
 mod telemetry;
+mod timers;
 mod worker;
 
-pub use builder::Builder;
+pub use builder::{Builder, Plain};
 pub use ctl::{Ctl, RunState};
 pub use error::{ConfigError, Reason, Rejected, SpawnError};
 pub use execute::Admission;
 pub use factory::{NamedThreads, ThreadFactory};
 pub use queue_view::QueueView;
 pub use rejection::{Decision, RejectionHandler, RejectionPolicy};
+pub(crate) use settings::stored_time;
 pub use stats::Stats;
+pub(crate) use timers::Timers;
 
 use crate::Semantics;
 use crate::queue::BlockingQueue;
@@ -88,7 +91,9 @@ pub struct PoolHandle<R: Runtime = Os> {
 /// The fields of the JDK's class.
 struct Shared<R: Runtime> {
     ctl: R::Atomic<Ctl>,
-    queue: Box<dyn BlockingQueue<R>>,
+    queue: Arc<dyn BlockingQueue<R>>,
+    /// Only a scheduled pool has them.
+    timers: Option<Timers<R>>,
     main_lock: R::Lock,
     /// Locked only under `main_lock` and never around a call-out, so that hooks can re-enter.
     workers: R::Mutex<Vec<Worker<R>>>,

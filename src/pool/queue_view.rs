@@ -52,7 +52,7 @@ impl<R: Runtime> QueueView<'_, R> {
         tasks
     }
 
-    fn taken_out(&self, task: Task<R>) -> Task<R> {
+    pub(super) fn taken_out(&self, task: Task<R>) -> Task<R> {
         self.may_be_empty();
         task.kept_back(DropReason::Removed)
     }

@@ -94,8 +94,7 @@ impl<R: Runtime> RejectionHandler<R> for RejectionPolicy {
                     if queue.capacity() == Limit::AtMost(0) {
                         return Decision::Refuse(task, reason.clone());
                     }
-                    // A delay queue may be full of tasks that `poll` does not give yet.
-                    oldest = queue.tickets().first().and_then(|&head| queue.remove(head));
+                    oldest = pool.take_held_back().map(|task| queue.taken_out(task));
                 }
                 // The newer task must not go down with a panic in the older one's `Drop`.
                 contain::<R>(|| drop(oldest.map(|task| task.kept_back(DropReason::Discarded))));

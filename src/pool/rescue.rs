@@ -10,7 +10,7 @@ use super::{PoolHandle, Reason, Rejected, RunState};
 use crate::executor::Supervisor;
 use crate::runtime::{Atomic, Runtime};
 use crate::thread::Thread;
-use crate::{Failure, Repair};
+use crate::{Failure, Repair, Task};
 use std::ops::ControlFlow::{Break, Continue};
 
 /// How often a thread is asked for before a task that has no worker is given up.
@@ -40,7 +40,9 @@ impl<R: Runtime> PoolHandle<R> {
             if !self.has_no_worker() {
                 return Break(());
             }
-            let Some(task) = self.shared.queue.poll() else { return Break(()) };
+            let Some(task) = self.shared.queue.poll().or_else(|| self.take_held_back()) else {
+                return Break(());
+            };
             R::scope("abandon", Rejected::abandoned(task, reason), |task| {
                 self.shared.report(Failure::Abandoned(task));
             });
@@ -59,6 +61,19 @@ impl<R: Runtime> PoolHandle<R> {
             }
             self.add_worker_failed(&worker);
             None
+        })
+    }
+
+    /// The head of a queue that may be full of tasks which `poll` does not give yet.
+    pub(super) fn take_held_back(&self) -> Option<Task<R>> {
+        let pool = &*self.shared;
+        R::repeat("", (), |()| {
+            let head = match &pool.timers {
+                Some(timers) => timers.queue.head().map(|(ticket, _)| ticket),
+                None => pool.queue.tickets().first().copied(),
+            };
+            let Some(head) = head else { return Break(None) };
+            pool.queue.remove(head).map_or(Continue(()), |task| Break(Some(task)))
         })
     }
 

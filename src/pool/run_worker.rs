@@ -14,6 +14,9 @@ use std::time::Duration;
 /// The keep-alive time that the JDK's scheduled pool uses for the same purpose.
 const LEAST_PAUSE: Duration = Duration::from_millis(10);
 
+/// A last worker lingers for no longer than this, if the timer that it stayed for is cancelled.
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
 /// How a worker's loop ended: Java's `completedAbruptly`.
 #[derive(Clone, Copy, PartialEq, Hash)]
 enum Exit {
@@ -85,7 +88,10 @@ impl<R: Runtime> PoolHandle<R> {
                         contain::<R>(|| drop(task.kept_back(DropReason::HookPanicked)));
                         return Some(self.uncaught(panic));
                     }
-                    let panic = match catch_own(|| task.run()).map(|()| after(None)) {
+                    let run = || {
+                        if pool.timers.is_some() { self.run_scheduled(task) } else { task.run() }
+                    };
+                    let panic = match catch_own(run).map(|()| after(None)) {
                         Ok(Ok(())) => return None,
                         Ok(Err(panic)) if pool.semantics.repairs(Repair::AfterExecuteTwice) => {
                             return Some(self.uncaught(panic));
@@ -138,7 +144,7 @@ impl<R: Runtime> PoolHandle<R> {
                     // Having timed out, it is here only for a task that the queue holds back.
                     let pauses = last_wait == LastWait::TimedOut
                         && pool.semantics.repairs(Repair::LastWorkerSpins);
-                    Timeout::After(if pauses { keep_alive.max(LEAST_PAUSE) } else { keep_alive })
+                    Timeout::After(if pauses { keep_alive.max(self.pause()) } else { keep_alive })
                 }
                 Plan::WaitUntimed => Timeout::Never,
             };
@@ -192,6 +198,15 @@ impl<R: Runtime> PoolHandle<R> {
                 }
                 _ => None,
             }
+        })
+    }
+
+    /// How long the last worker may wait, when it stays only for a task that is not yet due.
+    fn pause(&self) -> Duration {
+        R::scope("", (), |()| {
+            let head = self.shared.timers.as_ref().and_then(|timers| timers.queue.head());
+            let delay = head.map(|(_, due)| due.saturating_sub(R::now()));
+            delay.unwrap_or_default().clamp(LEAST_PAUSE, LONGEST_PAUSE)
         })
     }
 

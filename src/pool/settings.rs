@@ -226,7 +226,7 @@ pub(super) fn stored_sizes(
 }
 
 /// Saturates at 584 years.
-pub(super) fn stored_time(time: Duration) -> u64 {
+pub(crate) fn stored_time(time: Duration) -> u64 {
     time.as_nanos().try_into().unwrap_or(u64::MAX)
 }
 

@@ -2,22 +2,27 @@
 
 use super::BlockingQueue;
 use crate::runtime::{Mutex, Os, Runtime};
-use crate::sync::{Attempt, Condition, Timeout, WaitError, wait_with};
+use crate::sync::{Attempt, Condition, Timeout, WaitError, Waiter, wait_with};
 use crate::thread::Thread;
-use crate::{ConfigError, Limit, Task, Ticket};
-use std::collections::VecDeque;
+use crate::{ConfigError, Limit, Repair, Semantics, Task, Ticket};
 use std::hash::Hash;
 use std::task::Poll;
 use std::time::Duration;
 
 /// The tasks of one kind of queue, in its order, with no locking.
 pub trait Store<R: Runtime>: Hash + Send + 'static {
-    /// A task may be held back, so a taker that leaves must pass its timer on to another.
+    /// A task may be held back, so one taker, the leader, holds a timer for the head.
     const HOLDS_BACK: bool = false;
 
-    /// The run at whose end the caller must add `task`. It is only lent, so that if a comparator
-    /// panics, the task's `Drop`, which may use the queue, runs after the lock is released.
-    fn make_place_for(&mut self, task: &Task<R>) -> &mut VecDeque<Task<R>>;
+    /// Returns what adds `task`. It is only lent, so that if a comparator panics, the task's
+    /// `Drop`, which may use the queue, runs after the lock is released.
+    fn make_place_for<'a>(&'a mut self, task: &Task<R>) -> impl FnOnce(Task<R>) + use<'a, Self, R>;
+
+    /// Whether a taker must hear of the task that has just been added.
+    fn is_news(&self, _: Ticket<R>) -> bool {
+        true
+    }
+
     fn pop(&mut self) -> Result<Task<R>, NotReady>;
     fn remove(&mut self, ticket: Ticket<R>) -> Option<Task<R>>;
     fn remove_cancelled(&mut self) -> Vec<Task<R>>;
@@ -40,7 +45,12 @@ struct State<S, R: Runtime> {
     capacity: Limit,
     not_empty: Condition<R>,
     not_full: Condition<R>,
+    /// The taker that waits for the head to fall due. The others wait for it.
+    leader: Option<Thread<R>>,
+    semantics: Semantics,
 }
+
+type Taken<R> = Result<Task<R>, WaitError>;
 
 /// The threads to unpark once the lock is released.
 #[derive(Hash)]
@@ -51,9 +61,16 @@ struct Wake<R: Runtime> {
 
 impl<S: Store<R>, R: Runtime> BufferedQueue<S, R> {
     pub(super) fn of(tasks: S, capacity: Limit) -> Self {
+        Self::under(Semantics::default(), tasks, capacity)
+    }
+
+    pub(super) fn under(semantics: Semantics, tasks: S, capacity: Limit) -> Self {
         assert!(capacity != Limit::AtMost(0), "a capacity of 0 needs a SynchronousQueue");
         let (not_empty, not_full) = Default::default();
-        Self(Mutex::new("queue", State { tasks, capacity, not_empty, not_full }))
+        Self(Mutex::new(
+            "queue",
+            State { tasks, capacity, not_empty, not_full, leader: None, semantics },
+        ))
     }
 
     /// Makes `change` under the lock, and then wakes whom it says.
@@ -65,7 +82,15 @@ impl<S: Store<R>, R: Runtime> BufferedQueue<S, R> {
         R::scope(name, (), |()| Wake::after(R::scope("", (), |()| change(&mut self.0.lock()))))
     }
 
-    fn take_out<O: Hash>(&self, name: &'static str, take: impl Fn(&mut S) -> O + Sync) -> O {
+    pub(super) fn look<O: Hash>(&self, name: &'static str, look: impl Fn(&S) -> O + Sync) -> O {
+        R::scope(name, (), |()| look(&self.0.lock().tasks))
+    }
+
+    pub(super) fn take_out<O: Hash>(
+        &self,
+        name: &'static str,
+        take: impl Fn(&mut S) -> O + Sync,
+    ) -> O {
         self.update(name, |state| (take(&mut state.tasks), state.made_room()))
     }
 }
@@ -75,8 +100,39 @@ impl<S: Store<R>, R: Runtime> State<S, R> {
         Limit::AtMost(self.tasks.len()) < self.capacity
     }
 
-    fn added(&mut self) -> Wake<R> {
-        Wake { taker: self.not_empty.signal(), ..self.made_room() }
+    fn added(&mut self, ticket: Ticket<R>) -> Wake<R> {
+        let taker = self.tasks.is_news(ticket).then(|| {
+            // The JDK elects another leader. This one stays, and sets its timer afresh.
+            if !self.semantics.repairs(Repair::DeposedLeaderKeepsTimer) {
+                self.leader = None;
+            }
+            self.leader.clone().or_else(|| self.not_empty.signal())
+        });
+        Wake { taker: taker.flatten(), ..self.made_room() }
+    }
+
+    /// One round of `take`.
+    fn try_take(&mut self, waiter: &Waiter<'_, R>) -> Attempt<(Taken<R>, Wake<R>), ()> {
+        self.leader.take_if(|leader| leader == waiter.thread());
+        let mut head_delay = Timeout::Never;
+        let pop = || {
+            let task = self.tasks.pop();
+            if let Err(NotReady::DueIn(delay)) = task {
+                head_delay = delay.into();
+            }
+            task.ok()
+        };
+        let Poll::Ready(result) = self.not_empty.poll_interruptibly(waiter, pop) else {
+            // One whose own time runs out first cannot lead. As it leaves, it wakes the next.
+            if head_delay == Timeout::Never || head_delay > waiter.left() || self.leader.is_some() {
+                return Attempt::Wait((), Timeout::Never);
+            }
+            self.leader = Some(waiter.thread().clone());
+            return Attempt::Wait((), head_delay);
+        };
+        let needs_leader = S::HOLDS_BACK && self.leader.is_none() && self.tasks.len() > 0;
+        let taker = if needs_leader { self.not_empty.signal() } else { None };
+        Attempt::Done((result, Wake { taker, ..self.made_room() }))
     }
 
     /// One putter is enough: having added its task, it comes here and wakes the next.
@@ -103,8 +159,8 @@ impl<S: Store<R>, R: Runtime> BlockingQueue<R> for BufferedQueue<S, R> {
                     return (Err(task), Wake::NO_ONE);
                 }
                 let ticket = task.ticket();
-                state.tasks.make_place_for(&task).push_back(task);
-                (Ok(ticket), state.added())
+                state.tasks.make_place_for(&task)(task);
+                (Ok(ticket), state.added(ticket))
             }))
         })
     }
@@ -119,8 +175,8 @@ impl<S: Store<R>, R: Runtime> BlockingQueue<R> for BufferedQueue<S, R> {
                     Poll::Ready(Err(error)) => Attempt::Done((Err((task, error)), Wake::NO_ONE)),
                     Poll::Ready(Ok(())) => {
                         let ticket = task.ticket();
-                        state.tasks.make_place_for(&task).push_back(task);
-                        Attempt::Done((Ok(ticket), state.added()))
+                        state.tasks.make_place_for(&task)(task);
+                        Attempt::Done((Ok(ticket), state.added(ticket)))
                     }
                 }
             }))
@@ -133,23 +189,7 @@ impl<S: Store<R>, R: Runtime> BlockingQueue<R> for BufferedQueue<S, R> {
 
     fn take(&self, timeout: Timeout) -> Result<Task<R>, WaitError> {
         R::scope("queue.take", (), |()| {
-            Wake::after(wait_with("", timeout, (), |(), waiter| {
-                let state = &mut *self.0.lock();
-                let mut nap = Timeout::Never;
-                let pop = || {
-                    let task = state.tasks.pop();
-                    if let Err(NotReady::DueIn(delay)) = task {
-                        nap = delay.into();
-                    }
-                    task.ok()
-                };
-                let Poll::Ready(result) = state.not_empty.poll_interruptibly(waiter, pop) else {
-                    return Attempt::Wait((), nap);
-                };
-                let needs_timer = S::HOLDS_BACK && state.tasks.len() > 0;
-                let taker = if needs_timer { state.not_empty.signal() } else { None };
-                Attempt::Done((result, Wake { taker, ..state.made_room() }))
-            }))
+            Wake::after(wait_with("", timeout, (), |(), waiter| self.0.lock().try_take(waiter)))
         })
     }
 
@@ -166,15 +206,15 @@ impl<S: Store<R>, R: Runtime> BlockingQueue<R> for BufferedQueue<S, R> {
     }
 
     fn tickets(&self) -> Vec<Ticket<R>> {
-        R::scope("queue.tickets", (), |()| self.0.lock().tasks.tickets())
+        self.look("queue.tickets", S::tickets)
     }
 
     fn len(&self) -> usize {
-        R::scope("queue.len", (), |()| self.0.lock().tasks.len())
+        self.look("queue.len", S::len)
     }
 
     fn is_empty(&self) -> bool {
-        R::scope("queue.is_empty", (), |()| self.0.lock().tasks.len() == 0)
+        self.look("queue.is_empty", |tasks| tasks.len() == 0)
     }
 
     fn capacity(&self) -> Limit {

@@ -1,14 +1,16 @@
-use super::buffered::{BufferedQueue, NotReady};
-use super::sorted::{Sorted, Sorting};
+use super::buffered::BufferedQueue;
+use super::heap::TimerHeap;
 use crate::runtime::{Os, Runtime};
-use crate::{Limit, Task};
+use crate::{Limit, Semantics, Task, Ticket};
 use std::time::Duration;
 
 /// A queue that holds each task back until it is [due](Task::with_delay), and gives the earliest
 /// first. Unlike Java's, it can be bounded.
 ///
-/// A pool gives a task straight to a new worker while it is below core size or the queue is full.
-/// So for every delay to count, prestart the core workers and keep the maximum at the core size.
+/// Of the threads that wait for a task, one holds a timer and the others wait for that one.
+///
+/// A plain pool gives a task straight to a new worker while it is below core size or the queue is
+/// full. In a [scheduled pool](crate::scheduled), every delay counts.
 ///
 /// ```
 /// use juc::queue::{BlockingQueue, DelayQueue};
@@ -19,11 +21,7 @@ use std::time::Duration;
 /// queue.offer(Task::new(|| {}).with_delay(Duration::from_secs(3600))).unwrap();
 /// assert!(queue.poll().is_none() && queue.len() == 1);
 /// ```
-pub type DelayQueue<R = Os> = BufferedQueue<Sorted<ByDueTime, R>, R>;
-
-/// The order of a [`DelayQueue`].
-#[derive(Hash)]
-pub struct ByDueTime(());
+pub type DelayQueue<R = Os> = BufferedQueue<TimerHeap<R>, R>;
 
 impl<R: Runtime> DelayQueue<R> {
     /// A queue for at most `capacity` tasks.
@@ -31,20 +29,20 @@ impl<R: Runtime> DelayQueue<R> {
     /// # Panics
     /// If `capacity` is 0.
     pub fn new(capacity: impl Into<Limit>) -> Self {
-        Self::of(Sorted::by(ByDueTime(())), capacity.into())
-    }
-}
-
-impl<R: Runtime> Sorting<R> for ByDueTime {
-    const HOLDS_BACK: bool = true;
-    type Key = Duration;
-
-    fn key(&self, task: &Task<R>) -> Duration {
-        task.due()
+        Self::of(TimerHeap::new(), capacity.into())
     }
 
-    fn release(&due: &Duration) -> Result<(), NotReady> {
-        let delay = if due.is_zero() { due } else { due.saturating_sub(R::now()) };
-        if delay.is_zero() { Ok(()) } else { Err(NotReady::DueIn(delay)) }
+    /// A scheduled pool's: the JDK's `DelayedWorkQueue`.
+    pub(crate) fn for_timers(semantics: Semantics) -> Self {
+        Self::under(semantics, TimerHeap::new(), Limit::Unbounded)
+    }
+
+    /// The task that is due first, and when.
+    pub(crate) fn head(&self) -> Option<(Ticket<R>, Duration)> {
+        self.look("queue.head", |tasks| tasks.head().map(|task| (task.ticket(), task.due())))
+    }
+
+    pub(crate) fn remove_if(&self, unwanted: impl Fn(&Task<R>) -> bool + Sync) -> Vec<Task<R>> {
+        self.take_out("queue.remove_if", |tasks| tasks.remove_if(&unwanted))
     }
 }

@@ -69,8 +69,8 @@ impl<Memory, R: Runtime> Fifo<Memory, R> {
 }
 
 impl<Memory: Hash + Send + 'static, R: Runtime> Store<R> for Fifo<Memory, R> {
-    fn make_place_for(&mut self, _: &Task<R>) -> &mut VecDeque<Task<R>> {
-        &mut self.tasks
+    fn make_place_for<'a>(&'a mut self, _: &Task<R>) -> impl FnOnce(Task<R>) + use<'a, Memory, R> {
+        |task| self.tasks.push_back(task)
     }
 
     fn pop(&mut self) -> Result<Task<R>, NotReady> {

@@ -7,16 +7,16 @@ mod delay;
 mod fifo;
 mod guest;
 mod handoff;
+mod heap;
 mod priority;
-mod sorted;
 
 pub use buffered::BufferedQueue;
-pub use delay::{ByDueTime, DelayQueue};
+pub use delay::DelayQueue;
 pub use fifo::{ArrayBlockingQueue, Fifo, LinkedBlockingQueue, OnDemand, UpFront};
 pub(crate) use guest::Guest;
 pub use handoff::SynchronousQueue;
+pub use heap::TimerHeap;
 pub use priority::{ByPriority, PriorityBlockingQueue};
-pub use sorted::Sorted;
 
 use crate::runtime::{Os, Runtime};
 use crate::sync::{Timeout, WaitError};

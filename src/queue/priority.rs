@@ -1,8 +1,9 @@
-use super::buffered::BufferedQueue;
-use super::sorted::{Sorted, Sorting};
+use super::buffered::{BufferedQueue, NotReady, Store};
+use super::fifo::{move_cancelled, remove_from};
 use crate::runtime::{Os, Runtime};
-use crate::{Limit, Task};
+use crate::{Limit, Task, Ticket};
 use std::cmp::Ordering;
+use std::collections::{BTreeMap, VecDeque};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -19,18 +20,28 @@ use std::sync::Arc;
 /// }
 /// assert_eq!(queue.drain().iter().map(Task::priority).collect::<Vec<_>>(), [1, 5, 9]);
 /// ```
-pub type PriorityBlockingQueue<R = Os> = BufferedQueue<Sorted<ByPriority, R>, R>;
+pub type PriorityBlockingQueue<R = Os> = BufferedQueue<ByPriority<R>, R>;
 
 type Comparator = dyn Fn(&i64, &i64) -> Ordering + Send + Sync;
 
 /// The order of a [`PriorityBlockingQueue`].
+// Only `make_place_for` compares ranks, and before it changes anything. So a comparison that panics
+// leaves the tasks as they were.
+#[derive(Hash)]
+pub struct ByPriority<R: Runtime> {
+    ranking: Ranking,
+    /// No run is empty.
+    runs: BTreeMap<Rank, VecDeque<Task<R>>>,
+    len: usize,
+}
+
 #[derive(Clone)]
-pub struct ByPriority(Option<Arc<Comparator>>);
+struct Ranking(Option<Arc<Comparator>>);
 
 /// A priority that compares as its queue says.
 #[derive(Hash)]
 #[allow(clippy::derived_hash_with_manual_eq, reason = "the hash is a model's, not a map's")]
-pub struct Rank(i64, ByPriority);
+struct Rank(i64, Ranking);
 
 impl<R: Runtime> PriorityBlockingQueue<R> {
     /// A queue for at most `capacity` tasks.
@@ -38,7 +49,7 @@ impl<R: Runtime> PriorityBlockingQueue<R> {
     /// # Panics
     /// If `capacity` is 0.
     pub fn new(capacity: impl Into<Limit>) -> Self {
-        Self::of(Sorted::by(ByPriority(None)), capacity.into())
+        Self::of(ByPriority::new(None), capacity.into())
     }
 
     /// A queue that gives first the priority that `compare` finds least. `|a, b| b.cmp(a)` gives
@@ -51,21 +62,66 @@ impl<R: Runtime> PriorityBlockingQueue<R> {
         compare: impl Fn(&i64, &i64) -> Ordering + Send + Sync + 'static,
     ) -> Self {
         let compare = move |one: &i64, other: &i64| R::call_out(|| compare(one, other));
-        Self::of(Sorted::by(ByPriority(Some(Arc::new(compare)))), capacity.into())
+        Self::of(ByPriority::new(Some(Arc::new(compare))), capacity.into())
     }
 }
 
-impl<R: Runtime> Sorting<R> for ByPriority {
-    const HOLDS_BACK: bool = false;
-    type Key = Rank;
+impl<R: Runtime> ByPriority<R> {
+    fn new(comparator: Option<Arc<Comparator>>) -> Self {
+        Self { ranking: Ranking(comparator), runs: BTreeMap::new(), len: 0 }
+    }
+}
 
-    fn key(&self, task: &Task<R>) -> Rank {
-        Rank(task.priority(), self.clone())
+impl<R: Runtime> Store<R> for ByPriority<R> {
+    fn make_place_for<'a>(&'a mut self, task: &Task<R>) -> impl FnOnce(Task<R>) + use<'a, R> {
+        let run = self.runs.entry(Rank(task.priority(), self.ranking.clone()));
+        self.len += 1;
+        |task| run.or_insert_with(|| VecDeque::with_capacity(1)).push_back(task)
+    }
+
+    fn pop(&mut self) -> Result<Task<R>, NotReady> {
+        let mut run = self.runs.first_entry().ok_or(NotReady::Empty)?;
+        let task = run.get_mut().pop_front().ok_or(NotReady::Empty)?;
+        if run.get().is_empty() {
+            run.remove();
+        }
+        self.len -= 1;
+        Ok(task)
+    }
+
+    fn remove(&mut self, ticket: Ticket<R>) -> Option<Task<R>> {
+        let (task, emptied) = self
+            .runs
+            .values_mut()
+            .find_map(|run| Some((remove_from(run, ticket)?, run.is_empty())))?;
+        if emptied {
+            self.runs.extract_if(.., |_, run| run.is_empty()).next();
+        }
+        self.len -= 1;
+        Some(task)
+    }
+
+    fn remove_cancelled(&mut self) -> Vec<Task<R>> {
+        let mut cancelled = Vec::new();
+        self.runs.retain(|_, run| {
+            move_cancelled(run, &mut cancelled);
+            !run.is_empty()
+        });
+        self.len -= cancelled.len();
+        cancelled
+    }
+
+    fn tickets(&self) -> Vec<Ticket<R>> {
+        self.runs.values().flatten().map(Task::ticket).collect()
+    }
+
+    fn len(&self) -> usize {
+        self.len
     }
 }
 
 /// A queue's comparator never changes.
-impl Hash for ByPriority {
+impl Hash for Ranking {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 

@@ -77,6 +77,11 @@ impl<R: Runtime> Waiter<'_, R> {
     pub fn thread(&self) -> &Thread<R> {
         self.thread
     }
+
+    /// What is left of its timeout.
+    pub fn left(&self) -> Timeout {
+        self.left
+    }
 }
 
 /// How one round of [`wait_with`] ends.

@@ -1,4 +1,7 @@
 use super::{DropReason, Storage};
+use crate::future::Cancellable;
+use std::hash::Hasher;
+use std::sync::Arc;
 use std::time::Duration;
 use sync_wrapper::SyncWrapper;
 
@@ -12,13 +15,30 @@ pub(crate) trait Body: Send + Sync {
         Order::default()
     }
 
+    fn order_mut(&mut self) -> Option<&mut Order> {
+        None
+    }
+
+    fn is_periodic(&self) -> bool {
+        false
+    }
+
+    /// Makes the run that was due at the given time, and returns when the next is, if there is one.
+    fn run_and_reset(&mut self, _: Duration) -> Option<Duration> {
+        self.call();
+        None
+    }
+
     fn is_cancelled(&self) -> bool {
         false
     }
 
-    fn drop_reason(&self) -> Option<DropReason> {
+    fn future(&self) -> Option<Arc<dyn Cancellable>> {
         None
     }
+
+    /// Hashes whatever can change after the task's ticket was made, its order aside.
+    fn hash_state(&self, _: &mut dyn Hasher) {}
 
     fn keep_back(&mut self, _: DropReason) {}
 }
@@ -27,7 +47,9 @@ pub(crate) trait Body: Send + Sync {
 #[derive(Clone, Copy, Default, Hash)]
 pub(crate) struct Order {
     pub(crate) priority: i64,
-    pub(crate) due: Duration,
+    pub(crate) due: Option<Duration>,
+    /// A scheduled pool's number for it, which breaks ties in every period.
+    pub(crate) sequence: Option<u64>,
 }
 
 pub(super) struct Closure<F>(SyncWrapper<Option<F>>);
@@ -80,8 +102,26 @@ impl Body for Annotated {
         self.inner.is_cancelled()
     }
 
-    fn drop_reason(&self) -> Option<DropReason> {
-        self.inner.drop_reason()
+    fn order_mut(&mut self) -> Option<&mut Order> {
+        Some(&mut self.order)
+    }
+
+    fn is_periodic(&self) -> bool {
+        self.inner.is_periodic()
+    }
+
+    fn run_and_reset(&mut self, due: Duration) -> Option<Duration> {
+        #[cfg(feature = "tracing")]
+        let _entered = self.span.enter();
+        self.inner.run_and_reset(due)
+    }
+
+    fn future(&self) -> Option<Arc<dyn Cancellable>> {
+        self.inner.future()
+    }
+
+    fn hash_state(&self, state: &mut dyn Hasher) {
+        self.inner.hash_state(state);
     }
 
     fn keep_back(&mut self, reason: DropReason) {

@@ -2,13 +2,15 @@
 
 mod body;
 
-pub(crate) use body::Body;
+pub(crate) use body::{Body, Order};
 
+use crate::future::Cancellable;
 use crate::runtime::{Os, Runtime, calling};
-use body::{Annotated, Closure, Order};
+use body::{Annotated, Closure};
 use smallbox::{SmallBox, smallbox};
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A piece of work: Java's `Runnable`. It can be moved but not copied, so it runs at most once.
@@ -80,16 +82,14 @@ impl<R: Runtime> Task<R> {
     /// Java, the least comes first. The default is 0.
     #[must_use]
     pub fn with_priority(self, priority: i64) -> Self {
-        let order = Order { priority, ..self.body.order() };
-        self.with_order(order)
+        self.reordered(|order| order.priority = priority)
     }
 
-    /// Makes it due `delay` from now. Only a [`DelayQueue`](crate::queue::DelayQueue) holds it back
-    /// until then, and only if the task passes through the queue.
+    /// Makes it due `delay` from now. A [scheduled pool](crate::scheduled) holds it back until
+    /// then, and so does a [`DelayQueue`](crate::queue::DelayQueue) that it passes through.
     #[must_use]
     pub fn with_delay(self, delay: Duration) -> Self {
-        let order = Order { due: R::now().saturating_add(delay), ..self.body.order() };
-        self.with_order(order)
+        self.due_at(R::now().saturating_add(delay))
     }
 
     /// See [`with_priority`](Self::with_priority).
@@ -99,7 +99,7 @@ impl<R: Runtime> Task<R> {
 
     /// When it is due, on the runtime's [clock](Runtime::now). Zero if it has no delay.
     pub fn due(&self) -> Duration {
-        self.body.order().due
+        self.body.order().due.unwrap_or_default()
     }
 
     /// Whether it has a future, and that has been cancelled.
@@ -128,7 +128,41 @@ impl<R: Runtime> Task<R> {
         self
     }
 
-    fn with_order(self, order: Order) -> Self {
+    pub(crate) fn order(&self) -> Order {
+        self.body.order()
+    }
+
+    pub(crate) fn due_at(self, due: Duration) -> Self {
+        self.reordered(|order| order.due = Some(due))
+    }
+
+    pub(crate) fn sequenced(self, due: Duration, sequence: u64) -> Self {
+        self.reordered(|order| (order.due, order.sequence) = (Some(due), Some(sequence)))
+    }
+
+    pub(crate) fn is_periodic(&self) -> bool {
+        self.body.is_periodic()
+    }
+
+    pub(crate) fn future(&self) -> Option<Arc<dyn Cancellable>> {
+        self.body.future()
+    }
+
+    /// Runs a periodic task once. If it is to run again, returns true and makes it due then.
+    pub(crate) fn run_and_reset(&mut self) -> bool {
+        let due = self.due();
+        let next = self.body.run_and_reset(due);
+        self.body.order_mut().into_iter().for_each(|order| order.due = next);
+        next.is_some()
+    }
+
+    fn reordered(mut self, change: impl FnOnce(&mut Order)) -> Self {
+        if let Some(order) = self.body.order_mut() {
+            change(order);
+            return self;
+        }
+        let mut order = Order::default();
+        change(&mut order);
         Self { body: smallbox!(Annotated::new(self.body, order)), ticket: self.ticket }
     }
 }
@@ -142,13 +176,22 @@ impl<R: Runtime, F: FnOnce() + Send + 'static> From<F> for Task<R> {
 /// The ticket stands for the closure. The rest can change after the ticket was made.
 impl<R: Runtime> Hash for Task<R> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.ticket, self.body.order(), self.body.drop_reason()).hash(state);
+        (self.ticket, self.body.order()).hash(state);
+        self.body.hash_state(state);
     }
 }
 
 impl<R: Runtime> fmt::Debug for Task<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Task").field(&self.ticket.0).finish()
+    }
+}
+
+impl DropReason {
+    /// What a future reports of a task that is kept back for this reason, and then for `next`. A
+    /// submitter that has had an error does not expect to hear of the task again.
+    pub(crate) fn then(self, next: Self) -> Self {
+        if self == Self::Rejected { self } else { next }
     }
 }
 
