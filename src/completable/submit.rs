@@ -1,0 +1,89 @@
+//! A stage as an executor's task.
+
+use super::CompletionError;
+use super::node::Input;
+use super::outcome::discard;
+use super::producer::Producer;
+use super::steps::{Attempt, Next, attempt};
+use super::trampoline::drive;
+use crate::failure::{catch_own, dismiss};
+use crate::runtime::{Opaque, Runtime, calling};
+use crate::task::Body;
+use crate::{DropReason, Executor, Repair, Task, Ticket};
+use std::collections::VecDeque;
+use std::hash::{Hash, Hasher};
+use std::mem;
+use sync_wrapper::SyncWrapper;
+
+impl<R: Runtime> Producer<R> {
+    /// Has `executor` run `body`, and feeds the node what that gives. If the executor refuses the
+    /// task, drops it or panics, the task's own drop feeds the node a failure.
+    pub(super) fn submit<E: Executor<R>, F>(self, executor: &E, body: F)
+    where
+        F: FnOnce() -> Attempt<R> + Send + 'static,
+    {
+        let (node, ticket) = (self.0.clone(), Ticket::new());
+        let work = SyncWrapper::new(Some((self, body)));
+        let task = Task::of(AsyncStage { work, reason: DropReason::Unknown }, ticket);
+        let hand_in = move || {
+            let origin = Opaque::new(calling::<R, E, _>(|| executor.origin()));
+            let mut cells = node.lock();
+            cells.input = Input::Queued(ticket);
+            let earlier = mem::replace(&mut cells.origin, origin);
+            drop(cells);
+            drop((node, earlier));
+            drop(calling::<R, E, _>(|| executor.execute_task(task)));
+        };
+        catch_own(hand_in).unwrap_or_else(dismiss);
+    }
+
+    /// Notes that the task has left the executor, and tells whether its body is still to run.
+    fn leave_queue(&self) -> bool {
+        let mut cells = self.0.lock();
+        cells.input = Input::Expected;
+        cells.wants_current_stage()
+    }
+}
+
+struct AsyncStage<F, R: Runtime> {
+    /// `None` once it has been run.
+    work: SyncWrapper<Option<(Producer<R>, F)>>,
+    reason: DropReason,
+}
+
+impl<F: FnOnce() -> Attempt<R> + Send, R: Runtime> Body for AsyncStage<F, R> {
+    fn call(&mut self) {
+        let Some((producer, body)) = self.work.get_mut().take() else { return };
+        if producer.leave_queue() {
+            let next = attempt(&producer.0, body);
+            drive(producer.go_on(next, VecDeque::new()));
+        } else {
+            discard::<R>(body);
+        }
+    }
+
+    fn hash_state(&self, mut state: &mut dyn Hasher) {
+        self.reason.hash(&mut state);
+    }
+
+    fn keep_back(&mut self, reason: DropReason) {
+        self.reason = self.reason.then(reason);
+    }
+}
+
+impl<F, R: Runtime> Drop for AsyncStage<F, R> {
+    fn drop(&mut self) {
+        let Some((producer, body)) = self.work.get_mut().take() else { return };
+        discard::<R>(body);
+        if !R::is_running() || !producer.leave_queue() {
+            return;
+        }
+        // Java, too, fails a stage that is rejected.
+        if self.reason == DropReason::Rejected
+            || producer.0.origin().repairs(Repair::DroppedFutureHangs)
+        {
+            let dropped = Next::Ready(Err(producer.0.fault(CompletionError::Dropped(self.reason))));
+            drive(producer.go_on(dropped, VecDeque::new()));
+        }
+    }
+}
