@@ -72,6 +72,10 @@ fn awaits_termination(step: &Step) -> bool {
 
 fn pool(scenario: &Scenario) -> Words {
     let pool = &scenario.pool;
+    let counts_timers = |atom: &Atom| atom.quantities().any(|it| it == Quantity::Timers);
+    if scenario.conditions.iter().flat_map(Condition::atoms).any(counts_timers) {
+        return Err("it counts `timers`, which the JVM's driver does not".to_owned());
+    }
     let policy = match pool.reject {
         Policy::Abort => "abort",
         Policy::CallerRuns => "caller-runs",
@@ -111,6 +115,9 @@ fn step(taken: &Step) -> Words {
         Step::Cancel(named) => format!("cancel false {}", futures(named)),
         Step::CancelAndInterrupt(named) => format!("cancel true {}", futures(named)),
         Step::Forget(named) => format!("forget {}", futures(named)),
+        Step::Schedule(..) | Step::SetPolicy(..) => {
+            return Err(format!("it has timers, and {REAL_DELAYS}"));
+        }
         Step::Purge => "purge".to_owned(),
         Step::Offer(one) => format!("offer {}", submission(&one)?),
         Step::Put(one, time) => format!("put {} {}", timeout(time), submission(&one)?),
@@ -194,6 +201,7 @@ fn quantity(quantity: Quantity) -> String {
         Quantity::Runs(named) => format!("runs {}", tasks(named)),
         Quantity::Count(named, fate) => format!("count {} {fate}", tasks(named)),
         Quantity::Now => "now".to_owned(),
+        Quantity::Timers => "timers".to_owned(),
         Quantity::Started(named) => format!("started {}", tasks(named)),
     }
 }

@@ -121,8 +121,8 @@ impl fmt::Display for Unsupported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::RacingClockIsRead => {
-                "loom cannot follow a racing clock that the scenario reads with `now`, `started` \
-                 or `every`; set clock = \"patient\", or use another engine"
+                "loom cannot follow a racing clock that the scenario reads, with timers, `now`, \
+                 `started` or `every`; set clock = \"patient\", or use another engine"
             }
         })
     }

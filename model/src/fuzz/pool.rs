@@ -12,7 +12,7 @@ const MOST_STEPS: usize = 8;
 /// The pool and the hook take a part each, and so does each step.
 pub(super) const SCENARIO_BYTES: usize = (2 + MOST_STEPS) * ByteDice::PART;
 
-/// If this byte is odd, the scenario has futures. It is the last of the hook's part, which needs fewer.
+/// Whether the scenario has futures or timers. It is the last of the hook's part, which needs fewer.
 const REPERTOIRE_BYTE: usize = 2 * ByteDice::PART - 1;
 
 const MOST_ROWS: usize = 10_000;
@@ -48,9 +48,10 @@ impl<'a> PoolCase<'a> {
         let mut dice = ByteDice::new(rolls);
         // Further steps can hide a race, as when a second shutdown ends a pool that was stuck.
         let most_steps = MOST_STEPS - dice.roll(MOST_STEPS - 2);
-        let mut text = match rolls.get(REPERTOIRE_BYTE).map_or(0, |byte| byte % 2) {
-            0 => generate::racing(&mut dice, most_steps),
-            _ => generate::racing_with_futures(&mut dice, most_steps),
+        let mut text = match rolls.get(REPERTOIRE_BYTE).map_or(0, |byte| byte % 4) {
+            1 => generate::racing_with_futures(&mut dice, most_steps),
+            3 => generate::racing_with_timers(&mut dice, most_steps),
+            _ => generate::racing(&mut dice, most_steps),
         };
         if !LOWERS_THE_COUNT.iter().any(|words| text.contains(words)) {
             text += KEEPS_ITS_CORE;

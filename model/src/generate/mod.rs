@@ -3,8 +3,9 @@
 mod futures;
 mod racing;
 mod stepwise;
+mod timers;
 
-pub use racing::{racing, racing_with_futures};
+pub use racing::{racing, racing_with_futures, racing_with_timers};
 pub use stepwise::stepwise;
 
 use crate::sim::{Scheduler, Seeded};

@@ -1,5 +1,6 @@
 use super::Dice;
 use super::futures::Futures;
+use super::timers;
 use std::fmt::Write;
 
 const THREADS: [&str; 3] = ["first", "second", "third"];
@@ -33,18 +34,30 @@ const FIRST_STEP_PART: usize = 2;
 /// assert!(Scenario::parse("generated.toml", &text).is_ok());
 /// ```
 pub fn racing(dice: &mut impl Dice, most_steps: usize) -> String {
-    scenario(dice, most_steps, None)
+    let pool = pool(dice);
+    scenario(dice, pool, most_steps, None)
 }
 
 /// Like [`racing`], with every kind of queue, and with tasks that are also submitted, invoked,
 /// waited for and cancelled.
 pub fn racing_with_futures(dice: &mut impl Dice, most_steps: usize) -> String {
-    scenario(dice, most_steps, Some(Futures::default()))
+    let pool = pool_with(dice, &QUEUES);
+    scenario(dice, pool, most_steps, Some(Futures::default()))
 }
 
-fn scenario(dice: &mut impl Dice, most_steps: usize, mut futures: Option<Futures>) -> String {
-    let mut text =
-        pool_with(dice, if futures.is_some() { &QUEUES } else { &QUEUES[..PLAIN_QUEUES] });
+/// Like [`racing_with_futures`], on a scheduled pool, with delayed and periodic tasks.
+pub fn racing_with_timers(dice: &mut impl Dice, most_steps: usize) -> String {
+    let pool = timers::pool(dice);
+    scenario(dice, pool, most_steps, Some(Futures::with_timers()))
+}
+
+fn scenario(
+    dice: &mut impl Dice,
+    pool: String,
+    most_steps: usize,
+    mut futures: Option<Futures>,
+) -> String {
+    let mut text = pool;
     let mut scripts = vec![Vec::new(); 1 + dice.roll(THREADS.len() - 1)];
     let mut bodies = Vec::new();
     for place in 0..most_steps - dice.roll(most_steps / 2) {

@@ -8,6 +8,7 @@ mod queue;
 mod stage;
 mod steps;
 mod submit;
+mod timers;
 
 pub(crate) use plan::Plan;
 pub(crate) use stage::Stage;

@@ -1,6 +1,6 @@
 use super::queue::Calls;
 use crate::properties::Probe;
-use crate::scenario::{Atom, Condition, Hook, Quantity, QueueKind, Scenario, Step};
+use crate::scenario::{Atom, Condition, Hook, PoolKind, Quantity, QueueKind, Scenario, Step};
 use juc::Semantics;
 use std::sync::Arc;
 
@@ -53,7 +53,7 @@ impl Plan {
             remembers_last: false,
             has_spawn_faults: false,
             reads_event_order: false,
-            has_cancels: false,
+            has_cancels: scenario.pool.kind != PoolKind::Plain,
             has_global_steps: scenario.code.is_some(),
             reads_clock: matches!(scenario.pool.queue, QueueKind::Delay(_)),
             probes_between_steps: Vec::new(),

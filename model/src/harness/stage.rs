@@ -4,7 +4,7 @@ use super::steps::{Actor, scripted_panic, unless_panicked};
 use super::submit::dispose;
 use super::{Instrumented, Note, Placement, Plan, UNOBTAINABLE_STACK};
 use crate::properties::{Event, Probe};
-use crate::scenario::{Fate, Gauge, Hook, Policy, QueueKind};
+use crate::scenario::{Fate, Gauge, Hook, Policy, PoolKind, QueueKind};
 use crate::trace::Remark;
 use juc::pool::{Ctl, RejectionHandler, SpawnError};
 use juc::queue::{
@@ -12,6 +12,7 @@ use juc::queue::{
     SynchronousQueue,
 };
 use juc::runtime::{Atomic, Mutex};
+use juc::scheduled::ScheduledPoolHandle;
 use juc::sync::CountDownLatch;
 use juc::thread::{Thread, ThreadSpec};
 use juc::{Builder, Limit, PoolHandle, RejectionPolicy, Task, Ticket};
@@ -25,6 +26,8 @@ pub(crate) struct Stage<R: Instrumented> {
     pub(super) me: Weak<Self>,
     pub(super) plan: Arc<Plan>,
     pub(crate) pool: PoolHandle<R>,
+    /// The same pool, if it is a scheduled one.
+    pub(super) scheduled: Option<ScheduledPoolHandle<R>>,
     pub(super) gates: Vec<CountDownLatch<R>>,
     pub(super) threads: Vec<Thread<R>>,
     /// For each task that needs it, the number of its next instance.
@@ -48,24 +51,30 @@ impl<R: Instrumented> Stage<R> {
     pub(crate) fn set_up(plan: Arc<Plan>) -> Arc<Self> {
         let scenario = &plan.scenario;
         let tasks = || scenario.tasks.iter().zip(&plan.tasks);
-        let stage = Arc::new_cyclic(|me| Self {
-            me: Weak::clone(me),
-            plan: Arc::clone(&plan),
-            pool: Self::build_pool(&plan, me),
-            gates: scenario.gates.iter().map(|_| CountDownLatch::new(1)).collect(),
-            threads: scenario.threads.iter().map(|_| Thread::new()).collect(),
-            numbering: tasks()
-                .map(|(task, needs)| {
-                    needs.numbering.then(|| Atomic::new("instances", task.planned))
-                })
-                .collect(),
-            tickets: tasks()
-                .map(|(_, needs)| needs.tickets.then(|| Mutex::new("tickets", Vec::new())))
-                .collect(),
-            handles: tasks()
-                .map(|(_, needs)| needs.handles.then(|| Mutex::new("handles", Handles::default())))
-                .collect(),
-            spawn_faults: plan.has_spawn_faults.then(|| Mutex::new("spawn_faults", Vec::new())),
+        let stage = Arc::new_cyclic(|me| {
+            let (pool, scheduled) = Self::build_pool(&plan, me);
+            Self {
+                me: Weak::clone(me),
+                plan: Arc::clone(&plan),
+                pool,
+                scheduled,
+                gates: scenario.gates.iter().map(|_| CountDownLatch::new(1)).collect(),
+                threads: scenario.threads.iter().map(|_| Thread::new()).collect(),
+                numbering: tasks()
+                    .map(|(task, needs)| {
+                        needs.numbering.then(|| Atomic::new("instances", task.planned))
+                    })
+                    .collect(),
+                tickets: tasks()
+                    .map(|(_, needs)| needs.tickets.then(|| Mutex::new("tickets", Vec::new())))
+                    .collect(),
+                handles: tasks()
+                    .map(|(_, needs)| {
+                        needs.handles.then(|| Mutex::new("handles", Handles::default()))
+                    })
+                    .collect(),
+                spawn_faults: plan.has_spawn_faults.then(|| Mutex::new("spawn_faults", Vec::new())),
+            }
         });
         for (place, script) in scenario.threads.iter().enumerate() {
             let shared = Arc::clone(&stage);
@@ -80,7 +89,7 @@ impl<R: Instrumented> Stage<R> {
         stage
     }
 
-    /// Reads `probe` through the pool's public interface.
+    /// Reads the time, or a figure through the pool's public interface.
     pub(crate) fn read(&self, probe: Probe) -> u64 {
         let pool = &self.pool;
         let Probe::Gauge(gauge) = probe else { return R::now().as_nanos() as u64 };
@@ -101,7 +110,40 @@ impl<R: Instrumented> Stage<R> {
         }
     }
 
-    fn build_pool(plan: &Plan, me: &Weak<Self>) -> PoolHandle<R> {
+    fn build_pool(plan: &Plan, me: &Weak<Self>) -> (PoolHandle<R>, Option<ScheduledPoolHandle<R>>) {
+        const SOUND: &str = "the settings were checked when the scenario was read";
+        let settings = &plan.scenario.pool;
+        if let PoolKind::Scheduled([delayed, periodic, remove]) = settings.kind {
+            let builder = Self::describe(Builder::scheduled(), plan, me);
+            let builder = delayed
+                .into_iter()
+                .fold(builder, Builder::execute_existing_delayed_tasks_after_shutdown);
+            let builder = periodic
+                .into_iter()
+                .fold(builder, Builder::continue_existing_periodic_tasks_after_shutdown);
+            let pool = remove
+                .into_iter()
+                .fold(builder, Builder::remove_on_cancel)
+                .build()
+                .expect(SOUND)
+                .detach();
+            return (PoolHandle::clone(&pool), Some(pool));
+        }
+        let queue: Box<dyn BlockingQueue<R>> = match settings.queue {
+            QueueKind::Linked(most) => Box::new(LinkedBlockingQueue::new(most)),
+            QueueKind::Array(most) => Box::new(ArrayBlockingQueue::new(most)),
+            QueueKind::Handoff => Box::new(SynchronousQueue::new()),
+            QueueKind::FairHandoff => Box::new(SynchronousQueue::fair()),
+            QueueKind::Priority(most) => Box::new(PriorityBlockingQueue::new(most)),
+            QueueKind::Delay(most) => Box::new(DelayQueue::new(most)),
+        };
+        let builder = Self::describe(Builder::new(), plan, me).maximum_pool_size(settings.max);
+        let builder = builder.queue(Reporting { queue, calls: plan.queue_calls });
+        (builder.build().expect(SOUND).detach(), None)
+    }
+
+    /// Adds what every kind of pool has.
+    fn describe<Kind>(builder: Builder<R, Kind>, plan: &Plan, me: &Weak<Self>) -> Builder<R, Kind> {
         let settings = &plan.scenario.pool;
         let hook = |hook| {
             let me = Weak::clone(me);
@@ -114,19 +156,10 @@ impl<R: Instrumented> Stage<R> {
             Policy::Discard => RejectionPolicy::Discard,
             Policy::DiscardOldest => RejectionPolicy::DiscardOldest,
         };
-        let queue: Box<dyn BlockingQueue<R>> = match settings.queue {
-            QueueKind::Linked(most) => Box::new(LinkedBlockingQueue::new(most)),
-            QueueKind::Array(most) => Box::new(ArrayBlockingQueue::new(most)),
-            QueueKind::Handoff => Box::new(SynchronousQueue::new()),
-            QueueKind::FairHandoff => Box::new(SynchronousQueue::fair()),
-            QueueKind::Priority(most) => Box::new(PriorityBlockingQueue::new(most)),
-            QueueKind::Delay(most) => Box::new(DelayQueue::new(most)),
-        };
         let (factory, counts_reports) = (Weak::clone(me), plan.counts_reports);
-        let builder = Builder::new()
+        builder
             .semantics(plan.semantics)
             .core_pool_size(settings.core)
-            .maximum_pool_size(settings.max)
             .keep_alive_time(settings.keep_alive)
             .allow_core_thread_time_out(settings.core_timeout)
             .thread_factory(move || Self::of(&factory).new_thread())
@@ -148,8 +181,6 @@ impl<R: Instrumented> Stage<R> {
                 }
                 policy.rejected_execution(task, reason, pool)
             })
-            .queue(Reporting { queue, calls: plan.queue_calls });
-        builder.build().expect("the settings were checked when the scenario was read").detach()
     }
 
     pub(super) fn of(stage: &Weak<Self>) -> Arc<Self> {

@@ -52,6 +52,9 @@ impl<R: Instrumented> Stage<R> {
             }
             Step::Execute(submission) => Some(self.submit_copies(Way::Execute, submission)),
             Step::Submit(submission) => Some(self.submit_copies(Way::Submit, submission)),
+            Step::Schedule(submission, repetition) => {
+                Some(self.submit_copies(Way::Schedule(repetition), submission))
+            }
             Step::Offer(submission) => Some(self.submit_copies(Way::Offer, submission)),
             Step::Put(submission, timeout) => {
                 Some(self.submit_copies(Way::Put(or_never(timeout)), submission))
@@ -84,6 +87,7 @@ impl<R: Instrumented> Stage<R> {
                 return self.cancel(tasks, SharedHandle::cancel_and_interrupt);
             }
             Step::Forget(tasks) => return self.forget(tasks),
+            Step::SetPolicy(policy, on) => self.set_policy(policy, on),
             Step::Purge => pool.purge(),
             Step::Poll => return took::<R>(pool.queue().poll().ok_or(StepResult::Failed)),
             Step::Take(timeout) => {
@@ -128,6 +132,7 @@ impl<R: Instrumented> Stage<R> {
             | Step::Expect(_)
             | Step::Execute(_)
             | Step::Submit(_)
+            | Step::Schedule(..)
             | Step::Offer(_)
             | Step::Put(..)
             | Step::Panic => {
@@ -146,10 +151,13 @@ impl<R: Instrumented> Stage<R> {
 
     fn checked(&self, result: Result<(), ConfigError>) -> StepResult {
         match result {
-            Ok(()) => return StepResult::Ok,
-            Err(ConfigError::ThreadFailed) => return StepResult::Failed,
-            Err(_) => {}
+            Ok(()) => StepResult::Ok,
+            Err(ConfigError::ThreadFailed) => StepResult::Failed,
+            Err(_) => self.refused(),
         }
+    }
+
+    pub(super) fn refused(&self) -> StepResult {
         if self.plan.counts_refusals {
             R::report(Placement::WithPrevious, Event::Refused);
         }

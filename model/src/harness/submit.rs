@@ -4,7 +4,7 @@ use super::caller::Caller;
 use super::steps::{Actor, scripted_panic, unless_panicked};
 use super::{Instrumented, Note, Placement, Stage};
 use crate::properties::{Event, Instance, Start};
-use crate::scenario::{Fate, StepResult, Submission, TaskRef};
+use crate::scenario::{Cadence, Fate, Repetition, StepResult, Submission, TaskRef};
 use crate::trace::Remark;
 use juc::executor::InvokeError;
 use juc::pool::{Reason, SpawnError};
@@ -13,7 +13,7 @@ use juc::sync::Timeout;
 use juc::thread::Thread;
 use juc::{Executor, ExecutorService, Rejected, Task, TaskHandle, Ticket};
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 /// How a task is handed in.
@@ -21,6 +21,7 @@ use std::time::Duration;
 pub(super) enum Way {
     Execute,
     Submit,
+    Schedule(Option<Repetition>),
     Offer,
     Put(Timeout),
 }
@@ -30,6 +31,7 @@ impl Way {
         match self {
             Self::Execute => "execute",
             Self::Submit => "submit",
+            Self::Schedule(repetition) => Cadence::verb(repetition.map(|it| it.cadence)),
             Self::Offer => "offer",
             Self::Put(_) => "put",
         }
@@ -45,13 +47,22 @@ pub(super) enum Wanted {
 
 /// What a task's closure owns. The stage is taken out when it runs, so a drop that still finds it
 /// there is the drop of a task that never ran.
-struct Token<R: Instrumented> {
+pub(super) struct Token<R: Instrumented> {
     stage: Option<Weak<Stage<R>>>,
     instance: Instance,
 }
 
 impl<R: Instrumented> Token<R> {
-    fn run(mut self) {
+    pub(super) fn new(stage: &Stage<R>, instance: Instance) -> Self {
+        Self { stage: Some(Weak::clone(&stage.me)), instance }
+    }
+
+    /// For a periodic task, which always has a run still to make.
+    pub(super) fn stage(&self) -> Arc<Stage<R>> {
+        Stage::of(self.stage.as_ref().expect("only `run` takes the stage"))
+    }
+
+    pub(super) fn run(mut self) {
         if let Some(stage) = self.stage.take() {
             Stage::of(&stage).run_body(self.instance);
         }
@@ -164,7 +175,7 @@ impl<R: Instrumented> Stage<R> {
     }
 
     fn body(&self, instance: Instance) -> impl FnOnce() + Send + use<R> {
-        let token = Token { stage: Some(Weak::clone(&self.me)), instance };
+        let token = Token::new(self, instance);
         move || token.run()
     }
 
@@ -189,6 +200,9 @@ impl<R: Instrumented> Stage<R> {
                 .submit_with(self.callable(instance), adjust)
                 .map(Some)
                 .map_err(|error| refusal(&error)),
+            Way::Schedule(repetition) => self
+                .schedule(&caller, instance, submission.delay.unwrap_or_default(), repetition)
+                .map(Some),
             Way::Offer => enqueue(&caller, task(), |task| {
                 queue.offer(task).map_err(|task| (task, StepResult::Rejected))
             }),
@@ -204,22 +218,26 @@ impl<R: Instrumented> Stage<R> {
     }
 
     fn run_body(&self, instance: Instance) {
+        let fate = self.take_body_steps(instance);
+        R::report(Placement::WithNext, Event::Settled(instance, fate));
+        if fate == Fate::Failed {
+            scripted_panic();
+        }
+    }
+
+    /// Starts a run of `instance`, and returns how it ended.
+    pub(super) fn take_body_steps(&self, instance: Instance) -> Fate {
         let needs = self.plan.tasks[instance.task.0];
         R::scope("", (), |()| {
             let start = Start { instance, at: needs.start_time.then(R::now), ranked: needs.rank };
             R::note(Placement::WithPrevious, Note::Started(start));
         });
         let steps = &self.plan.scenario.tasks[instance.task.0].steps;
-        let fate =
-            R::scope("", (), |()| match unless_panicked(|| self.take_steps(Actor::Task, steps)) {
-                Some(Continue(())) => Fate::Ran,
-                Some(Break(())) => Fate::Interrupted,
-                None => Fate::Failed,
-            });
-        R::report(Placement::WithNext, Event::Settled(instance, fate));
-        if fate == Fate::Failed {
-            scripted_panic();
-        }
+        R::scope("", (), |()| match unless_panicked(|| self.take_steps(Actor::Task, steps)) {
+            Some(Continue(())) => Fate::Ran,
+            Some(Break(())) => Fate::Interrupted,
+            None => Fate::Failed,
+        })
     }
 }
 
@@ -241,7 +259,7 @@ fn enqueue<R: Instrumented>(
     added.map(|_| None)
 }
 
-fn refusal<R: Instrumented>(rejected: &Rejected<R>) -> StepResult {
+pub(super) fn refusal<R: Instrumented>(rejected: &Rejected<R>) -> StepResult {
     let threw = matches!(rejected.reason(), Reason::NoThread(SpawnError::Failed(_)));
     if threw { StepResult::Failed } else { StepResult::Rejected }
 }

@@ -10,8 +10,10 @@ worded! {
         CtlCount = "ctl-count",
         /// At `TIDYING` no worker is counted or running a task, and the hook runs once.
         TidyingEmpty = "tidying-empty",
-        /// A body starts at most once, and never if its caller was told that it would not.
+        /// A body starts at most once, or if periodic never overlaps itself, and never starts if its caller was told that it would not.
         RunAtMostOnce = "run-at-most-once",
+        /// No run of a scheduled task starts before it is due.
+        NeverEarly = "never-early",
         /// No fair cycle spins with no time passing.
         NoLivelock = "no-livelock",
         /// No accepted task is left pending for good.

@@ -14,15 +14,18 @@ pub enum Probe {
     Gauge(Gauge),
     /// The time in nanoseconds.
     Now,
+    /// How many idle workers wait with a timer. The engine knows it, not the pool.
+    Timers,
 }
 
 impl Probe {
-    pub(crate) const COUNT: usize = Gauge::ALL.len() + 1;
+    pub(crate) const COUNT: usize = Gauge::ALL.len() + 2;
 
     pub(crate) fn index(self) -> usize {
         match self {
             Self::Gauge(gauge) => gauge as usize,
             Self::Now => Gauge::ALL.len(),
+            Self::Timers => Gauge::ALL.len() + 1,
         }
     }
 }
@@ -56,8 +59,8 @@ impl Atom {
     pub(crate) fn reads_events(&self) -> bool {
         matches!(self, Self::Fate(..) | Self::Before(..))
             || self.quantities().any(|quantity| {
-                use Quantity::{Gauge, Now, Number, Time};
-                !matches!(quantity, Number(_) | Time(_) | Gauge(_) | Now)
+                use Quantity::{Gauge, Now, Number, Time, Timers};
+                !matches!(quantity, Number(_) | Time(_) | Gauge(_) | Now | Timers)
             })
     }
 }
@@ -67,6 +70,7 @@ impl Condition {
         self.atoms().flat_map(Atom::quantities).filter_map(|quantity| match quantity {
             Quantity::Gauge(gauge) => Some(Probe::Gauge(gauge)),
             Quantity::Now => Some(Probe::Now),
+            Quantity::Timers => Some(Probe::Timers),
             _ => None,
         })
     }
@@ -75,6 +79,7 @@ impl Condition {
     pub(crate) fn readings(&self, figures: &Figures) -> String {
         let describe = |probe| match (probe, figures.get(probe)?) {
             (Probe::Gauge(gauge), reading) => Some(format!("{gauge} is {reading}")),
+            (Probe::Timers, count) => Some(format!("timers is {count}")),
             (Probe::Now, nanos) => Some(format!("now is {}", time(Duration::from_nanos(nanos)))),
         };
         let readings: IndexSet<_> = self.probes().filter_map(describe).collect();
@@ -135,6 +140,7 @@ impl View<'_> {
             Quantity::Number(number) => Some(number),
             Quantity::Gauge(gauge) => self.figures.get(Probe::Gauge(gauge)),
             Quantity::Now => self.figures.get(Probe::Now),
+            Quantity::Timers => self.figures.get(Probe::Timers),
             Quantity::Total(fate) => Some(self.history.total(fate) as u64),
             Quantity::Refused => Some(self.history.refused()),
             Quantity::Reported => Some(self.history.reported()),

@@ -27,7 +27,9 @@ pub enum Event {
     Started(Start, Runner),
     /// A task has met its fate. A body that ends off a worker is [`Fate::RanOnCaller`].
     Settled(Instance, Fate),
-    /// A task that is being handed in is not due until this time.
+    /// A run of a periodic task has ended, and another is to come.
+    Paused(Instance),
+    /// A task that is being handed in, or has paused, is not due until this time.
     Due(Instance, Duration),
     /// This object is the state of this task's future.
     FutureMade(ObjectId, Instance),
@@ -76,7 +78,7 @@ pub enum Event {
 impl Event {
     /// Whether it shows that a run is not going round in circles.
     pub(crate) fn is_progress(&self) -> bool {
-        matches!(self, Self::Submitting(_) | Self::Settled(..) | Self::CalledOut)
+        matches!(self, Self::Submitting(_) | Self::Settled(..) | Self::Paused(_) | Self::CalledOut)
     }
 }
 

@@ -44,12 +44,14 @@ enum Closure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Life {
     pub(super) fate: Fate,
-    pub(super) runs: u8,
+    pub(super) runs: u32,
     pub(super) started_at: Option<Duration>,
     pub(super) rank: Option<u32>,
     call: Call,
     /// When it is due, until it starts.
     due: Duration,
+    /// It was cancelled while pending. That cannot stop a run whose last look at the future is over.
+    may_yet_start: bool,
     /// Someone may be holding its future, and that is not done.
     awaited: bool,
 }
@@ -77,6 +79,7 @@ const UNSUBMITTED: Life = Life {
     rank: None,
     call: Call::Irrelevant,
     due: Duration::ZERO,
+    may_yet_start: false,
     awaited: false,
 };
 
@@ -124,6 +127,7 @@ impl History {
             Event::Disowned(instance) => return self.call_ended(instance, Call::Threw),
             Event::Started(start, runner) => return self.started(start, runner),
             Event::Settled(instance, fate) => self.settled(instance, fate),
+            Event::Paused(instance) => self.paused(instance),
             Event::Due(instance, due) => self.life(instance).due = due,
             Event::FutureMade(future, instance) => {
                 self.futures.insert(future, instance);
@@ -251,7 +255,7 @@ impl History {
         let life = self.life(instance);
         life.awaited &= state == State::Completing;
         if state >= State::Cancelled && life.fate <= Fate::Running {
-            life.call = Call::Irrelevant;
+            (life.call, life.may_yet_start) = (Call::Irrelevant, life.fate == Fate::Pending);
             self.set_fate(instance, Fate::Cancelled);
         }
         if !matches!(state, State::Completing | State::Interrupting) {
@@ -291,8 +295,7 @@ impl History {
         self.ranked_starts += u32::from(ranked);
         let life = self.life(instance);
         life.runs = life.runs.saturating_add(1);
-        // A cancel that comes after the future's last look at its state cannot stop the body.
-        let cancelled = life.fate == Fate::Cancelled && life.runs == 1;
+        let cancelled = std::mem::take(&mut life.may_yet_start);
         if life.fate != Fate::Pending && !cancelled {
             return Some(Fault::RanAgain(instance));
         }
@@ -319,9 +322,23 @@ impl History {
         }
     }
 
-    fn settled(&mut self, instance: Instance, fate: Fate) {
+    /// Returns whether it was on one.
+    fn leave_worker(&mut self, instance: Instance) -> bool {
         let place = self.on_workers.binary_search_by_key(&instance, |run| run.instance);
-        let on_worker = place.map(|place| self.on_workers.remove(place)).is_ok();
+        place.map(|place| self.on_workers.remove(place)).is_ok()
+    }
+
+    fn paused(&mut self, instance: Instance) {
+        self.leave_worker(instance);
+        let life = self.life(instance);
+        if life.fate == Fate::Running {
+            life.call = Call::Accepted;
+            self.set_fate(instance, Fate::Pending);
+        }
+    }
+
+    fn settled(&mut self, instance: Instance, fate: Fate) {
+        let on_worker = self.leave_worker(instance);
         let life = self.life(instance);
         if matches!(life.fate, Fate::Pending | Fate::Running) {
             // A task that was queued too late can be drained before its call returns.

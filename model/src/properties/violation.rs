@@ -66,6 +66,8 @@ pub enum Fault {
     HookOutOfTurn,
     /// This started a second time, or after it had met its fate.
     RanAgain(Instance),
+    /// This started before it was due.
+    StartedEarly(Instance),
     /// This ran although `execute` threw.
     RanThoughDisowned(Instance),
     /// A task was rejected with no cause seen.
@@ -100,6 +102,7 @@ impl Fault {
                 BuiltIn::TidyingEmpty
             }
             Self::RanAgain(_) | Self::RanThoughDisowned(_) => BuiltIn::RunAtMostOnce,
+            Self::StartedEarly(_) => BuiltIn::NeverEarly,
             Self::CauselessRejection => BuiltIn::RejectionHasCause,
             Self::AcceptedWhenClosed(_) => BuiltIn::ClosedAfterShutdown,
             Self::InterruptedAsIdle(_) => BuiltIn::ShutdownSparesRunning,
@@ -134,6 +137,7 @@ impl Fault {
                 "The terminated hook did not run exactly once in TIDYING.".to_owned()
             }
             Self::RanAgain(task) => format!("{} started, though it was not pending.", name(task)),
+            Self::StartedEarly(task) => format!("{} started before it was due.", name(task)),
             Self::RanThoughDisowned(task) => {
                 format!("{} ran, though execute threw: a retry would run it twice.", name(task))
             }

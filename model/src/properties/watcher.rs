@@ -209,6 +209,7 @@ impl Watcher {
                 // Anywhere else no one is told, so the task stays pending, and counts as lost.
                 let fate = self.frames.last().and_then(|&frame| match frame {
                     "reject" => Some(Fate::Discarded),
+                    "cancel_timer" => Some(Fate::Cancelled),
                     "run_worker" | "abandon" => Some(Fate::Failed),
                     _ => Fate::named(frame),
                 });

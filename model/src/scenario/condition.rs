@@ -81,6 +81,8 @@ pub enum Quantity {
     Runs(TaskRef),
     /// `count T FATE`.
     Count(TaskRef, Fate),
+    /// `timers`: how many idle workers wait with a timer.
+    Timers,
     /// The time `now`.
     Now,
     /// The time `started T`.
@@ -118,7 +120,7 @@ worded! {
     Fate {
         /// No step has handed it in yet.
         Unsubmitted = "unsubmitted",
-        /// Handed in, and not started.
+        /// Handed in and not started, or periodic and between runs.
         Pending = "pending",
         /// Started, and not ended.
         Running = "running",

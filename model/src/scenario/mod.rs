@@ -7,7 +7,7 @@ mod step;
 
 pub use condition::{Atom, Comparison, Condition, Fate, Gauge, Quantity, StepResult};
 pub use parse::ScenarioError;
-pub use step::{FutureRef, Step, Submission, Target};
+pub use step::{Cadence, FutureRef, Repetition, Step, Submission, Target};
 
 use crate::Code;
 use crate::properties::BuiltIn;
@@ -50,6 +50,18 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// The steps of every thread, task and hook, with that of an `if` in its place.
+    pub fn actions(&self) -> impl Iterator<Item = &Step> {
+        let threads = self.threads.iter().map(|thread| &thread.steps);
+        let lists = threads.chain(self.tasks.iter().map(|task| &task.steps)).chain(&self.hooks);
+        lists.flatten().map(|step| if let Step::If(_, action) = step { action } else { step })
+    }
+
+    /// Whether some step schedules a periodic task.
+    pub fn has_periodic_task(&self) -> bool {
+        self.actions().any(|step| matches!(step, Step::Schedule(_, Some(_))))
+    }
+
     pub(crate) fn of_code(name: &str, code: Code) -> Self {
         let text = "pool = { core = 1, capacity = 1 }\nthreads.main = []";
         let empty = Self::parse(name, text).expect("an empty scenario is sound");
@@ -92,6 +104,8 @@ worded! {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PoolSettings {
+    /// Which executor it is.
+    pub kind: PoolKind,
     /// The core size.
     pub core: usize,
     /// The maximum size.
@@ -104,6 +118,28 @@ pub struct PoolSettings {
     pub core_timeout: bool,
     /// What becomes of a task that the pool cannot take.
     pub reject: Policy,
+}
+
+/// Which executor a scenario is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PoolKind {
+    /// `ThreadPoolExecutor`.
+    Plain,
+    /// `ScheduledThreadPoolExecutor`, with what the file says of each of [`TimerPolicy::ALL`]. Its
+    /// queue is a delay queue, and neither that nor its size has a bound.
+    Scheduled([Option<bool>; 3]),
+}
+
+worded! {
+    /// A switch of a scheduled pool.
+    TimerPolicy {
+        /// A task that is not yet due at `shutdown` still runs.
+        DelayedAfterShutdown = "delayed-after-shutdown",
+        /// Periodic tasks go on after `shutdown`.
+        PeriodicAfterShutdown = "periodic-after-shutdown",
+        /// A cancelled task leaves the queue at once.
+        RemoveOnCancel = "remove-on-cancel",
+    }
 }
 
 /// A queue and its capacity, which is at least 1.

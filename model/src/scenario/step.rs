@@ -1,5 +1,6 @@
-use super::{ConditionId, GateId, TaskId, TaskRef};
+use super::{ConditionId, GateId, TaskId, TaskRef, TimerPolicy};
 use juc::Limit;
+use juc::scheduled::AfterFailure;
 use std::time::Duration;
 
 /// One step of a thread, a task or a hook.
@@ -9,6 +10,11 @@ pub enum Step {
     Execute(Submission),
     /// `submit T`, with the same modifiers.
     Submit(Submission),
+    /// `schedule T 10ms`, `schedule-at-rate T 0s 5s` or `schedule-with-delay T 0s 5s`. The
+    /// submission has the first delay.
+    Schedule(Submission, Option<Repetition>),
+    /// `set-remove-on-cancel on` and the like.
+    SetPolicy(TimerPolicy, bool),
     /// `invoke-all T U`, perhaps with `within 1s`. Each submission is of one copy.
     InvokeAll(Vec<Submission>, Option<Duration>),
     /// `invoke-any T U`, perhaps with `within 1s`.
@@ -87,13 +93,35 @@ impl Step {
     /// What it hands in, to the pool or straight to its queue. An `if` hands in nothing itself.
     pub fn submissions(&self) -> &[Submission] {
         match self {
-            Self::Execute(one) | Self::Submit(one) | Self::Offer(one) | Self::Put(one, _) => {
-                std::slice::from_ref(one)
-            }
+            Self::Execute(one)
+            | Self::Submit(one)
+            | Self::Offer(one)
+            | Self::Put(one, _)
+            | Self::Schedule(one, _) => std::slice::from_ref(one),
             Self::InvokeAll(several, _) | Self::InvokeAny(several, _) => several,
             _ => &[],
         }
     }
+}
+
+/// How a periodic task repeats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Repetition {
+    /// Where each period begins.
+    pub cadence: Cadence,
+    /// The period, which the pool refuses if it is zero.
+    pub period: Duration,
+    /// `GoOn` if the step says `go-on`.
+    pub after_failure: AfterFailure,
+}
+
+/// Where a period begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cadence {
+    /// When the last run was due.
+    FixedRate,
+    /// When the last run ended.
+    FixedDelay,
 }
 
 /// The futures that a step names.

@@ -220,13 +220,7 @@ impl<'a> Space<'a> {
         standstill: Standstill,
     ) -> Result<Vec<Violation>, Halt> {
         let figures = self.figures(state, path, Probing::AtRest)?;
-        let activity = |&thread: &ObjectId| {
-            let local = self.table.value(state.get(thread));
-            let timed =
-                matches!(local.op, Op::Park(parker) if self.permit(state, parker).left() > 0);
-            (local.op != Op::Ended).then_some(Activity { idle_worker: local.idle_worker, timed })
-        };
-        let threads = self.slots.threads.iter().filter_map(activity).collect();
+        let threads = self.activities(state).collect();
         let history = self.monitor.history(state.history());
         Ok(self.judge.at_rest(history, &figures, &Rest { standstill, threads }))
     }
@@ -243,6 +237,16 @@ impl<'a> Space<'a> {
 
     pub(super) fn permit(&self, state: &State, parker: ObjectId) -> Permit {
         Permit(self.table.value(state.get(parker)).word)
+    }
+
+    /// What each thread that has not ended is doing.
+    fn activities(&self, state: &State) -> impl Iterator<Item = Activity> {
+        self.slots.threads.iter().filter_map(|&thread| {
+            let local = self.table.value(state.get(thread));
+            let timed =
+                matches!(local.op, Op::Park(parker) if self.permit(state, parker).left() > 0);
+            (local.op != Op::Ended).then_some(Activity { idle_worker: local.idle_worker, timed })
+        })
     }
 
     /// Fills `self.strides`, and says whether no thread can move.
@@ -306,6 +310,10 @@ impl<'a> Space<'a> {
         for probe in wanted.into_iter().flatten() {
             let known = self.probes.find(probe, state);
             let reading = match known.filter(|_| self.reductions.has(Reduction::Memoisation)) {
+                _ if probe == Probe::Timers => {
+                    Some(self.activities(state).filter(|it| it.idle_worker && it.timed).count()
+                        as u64)
+                }
                 Some(reading) => reading,
                 None => self.learn_probe(path, probe)?,
             };

@@ -145,7 +145,11 @@ impl Execution {
     pub(crate) fn figures(&mut self, probes: impl Iterator<Item = Probe>) -> Figures {
         let mut figures = Figures::default();
         for probe in probes {
-            figures.set(probe, self.peek(|stage| stage.read(probe)).0);
+            let reading = match probe {
+                Probe::Timers => Some(self.world().idle_timers()),
+                _ => self.peek(|stage| stage.read(probe)).0,
+            };
+            figures.set(probe, reading);
         }
         figures
     }
@@ -223,6 +227,15 @@ impl World {
     pub(crate) fn timer_of(&self, thread: ThreadId) -> Option<ObjectId> {
         let Op::Park(parker) = self.thread(thread).op else { return None };
         (Permit(self.word(parker)).left() > 0).then_some(parker)
+    }
+
+    fn idle_timers(&self) -> u64 {
+        let is_idle = |&thread: &ThreadId| self.thread(thread).watcher.is_idle_worker();
+        (0..self.threads.len())
+            .map(ThreadId)
+            .filter(is_idle)
+            .filter_map(|thread| self.timer_of(thread))
+            .count() as u64
     }
 
     /// The code of the thread that took the last step has returned.

@@ -78,10 +78,14 @@ pub enum Remark {
 pub fn describe_access(label: &str, access: Access) -> String {
     let show = |word: u64| match label {
         "ctl" => Ctl::from_bits(word).to_string(),
-        "interrupted" | "core_times_out" => bool::from_bits(word).to_string(),
+        "interrupted"
+        | "core_times_out"
+        | "delayed_after_shutdown"
+        | "periodic_after_shutdown"
+        | "remove_on_cancel" => bool::from_bits(word).to_string(),
         "future_state" => format!("{:?}", State::from_bits(word)),
         "worker_lock" => i32::from_bits(word).to_string(),
-        "keep_alive_nanos" | "clock" => time(Duration::from_nanos(word)),
+        "keep_alive_nanos" | "clock" | "time" => time(Duration::from_nanos(word)),
         _ => word.to_string(),
     };
     match access {

@@ -1,5 +1,6 @@
 use super::time;
-use crate::scenario::{Scenario, Step, Submission, Target, TaskRef};
+use crate::scenario::{Cadence, Scenario, Step, Submission, Target, TaskRef};
+use juc::scheduled::AfterFailure;
 use std::time::Duration;
 
 impl Step {
@@ -18,6 +19,20 @@ impl Step {
         match *self {
             Self::Execute(_) => format!("execute {handed_in}"),
             Self::Submit(_) => format!("submit {handed_in}"),
+            Self::Schedule(one, repetition) => {
+                let name = &scenario.tasks[one.task.0].name;
+                let modifiers =
+                    Submission { delay: None, ..one }.text(scenario).split_off(name.len());
+                let go_on = repetition.is_some_and(|it| it.after_failure == AfterFailure::GoOn);
+                format!(
+                    "{} {name}{}{}{}{modifiers}",
+                    Cadence::verb(repetition.map(|it| it.cadence)),
+                    after(" ", one.delay),
+                    after(" ", repetition.map(|it| it.period)),
+                    if go_on { " go-on" } else { "" },
+                )
+            }
+            Self::SetPolicy(policy, on) => format!("set-{policy} {}", switch(on)),
             Self::Offer(_) => format!("offer {handed_in}"),
             Self::Put(_, timeout) => format!("put {handed_in}{}", after(" within ", timeout)),
             Self::InvokeAll(_, timeout) => {
@@ -50,9 +65,7 @@ impl Step {
             Self::SetMax(max) => format!("set-max {max}"),
             Self::Resize(core, max) => format!("resize {core} {max}"),
             Self::SetKeepAlive(keep_alive) => format!("set-keep-alive {}", time(keep_alive)),
-            Self::SetCoreTimeout(on) => {
-                format!("set-core-timeout {}", if on { "on" } else { "off" })
-            }
+            Self::SetCoreTimeout(on) => format!("set-core-timeout {}", switch(on)),
             Self::Sleep(least, most) => format!("sleep {}", span(least, most)),
             Self::Work(least, most) => format!("work {}", span(least, most)),
             Self::Wait(gate) => format!("wait {}", scenario.gates[gate.0]),
@@ -81,6 +94,21 @@ impl Submission {
         let (every, delay) = (after(" every ", self.every), after(" delay ", self.delay));
         format!("{}{copies}{every}{priority}{delay}", scenario.tasks[self.task.0].name)
     }
+}
+
+impl Cadence {
+    /// The verb of the step that schedules a task with `cadence`, or once.
+    pub(crate) fn verb(cadence: Option<Self>) -> &'static str {
+        match cadence {
+            None => "schedule",
+            Some(Self::FixedRate) => "schedule-at-rate",
+            Some(Self::FixedDelay) => "schedule-with-delay",
+        }
+    }
+}
+
+fn switch(on: bool) -> &'static str {
+    if on { "on" } else { "off" }
 }
 
 /// `word` and the duration, if there is one.

@@ -74,6 +74,9 @@ pub(super) fn of_event(event: &Event, flag: ObjectId, tasks: usize, touches: &mu
                 touches.extend([read(Stopping), Read(Object(flag))]);
             }
         }
+        Event::Paused(instance) => {
+            touches.extend([Write(Task(instance.task)), read(Stopping), Read(Object(flag))]);
+        }
         Event::StateChanged(_, RunState::Shutdown) => {}
         Event::StateChanged(..) | Event::HookCalled(Hook::Terminated) => {
             touches.push(write(Stopping));

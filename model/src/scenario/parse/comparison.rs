@@ -28,7 +28,7 @@ enum Counter {
 }
 
 /// The counters that are not a [`Gauge`].
-const COUNTERS: [(&str, Counter); 9] = [
+const COUNTERS: [(&str, Counter); 10] = [
     ("rejected", Counter::Bare(Quantity::Total(Fate::Rejected))),
     ("discarded", Counter::Bare(Quantity::Total(Fate::Discarded))),
     ("refused", Counter::Bare(Quantity::Refused)),
@@ -36,6 +36,7 @@ const COUNTERS: [(&str, Counter); 9] = [
     ("calls", Counter::Calls),
     ("runs", Counter::Runs),
     ("count", Counter::Count),
+    ("timers", Counter::Bare(Quantity::Timers)),
     ("now", Counter::Bare(Quantity::Now)),
     ("started", Counter::Started),
 ];

@@ -6,14 +6,18 @@ use super::limits;
 use super::mistake::Parsed;
 use super::vocabulary::{self, Kind};
 use super::word::{Class, Word, folded};
+use crate::scenario::{Cadence, PoolKind, TimerPolicy};
 
 const SUBMISSION: &str = " TASK [x100] [every 2ms] [priority 5] [delay 1s]";
+const PERIODIC: &str = " TASK FIRST-DELAY PERIOD [go-on] [x100] [every 2ms]";
 const IF_USAGE: &str = "write `if CONDITION: STEP`";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verb {
     Execute,
     Submit,
+    Schedule(Option<Cadence>),
+    SetPolicy(TimerPolicy),
     InvokeAll,
     InvokeAny,
     Get,
@@ -53,6 +57,12 @@ pub enum Verb {
 const VERBS: &[(&str, Verb, &str)] = &[
     ("execute", Verb::Execute, SUBMISSION),
     ("submit", Verb::Submit, SUBMISSION),
+    ("schedule", Verb::Schedule(None), " TASK 10ms [x100] [every 2ms]"),
+    ("schedule-at-rate", Verb::Schedule(Some(Cadence::FixedRate)), PERIODIC),
+    ("schedule-with-delay", Verb::Schedule(Some(Cadence::FixedDelay)), PERIODIC),
+    ("set-delayed-after-shutdown", Verb::SetPolicy(TimerPolicy::DelayedAfterShutdown), " on|off"),
+    ("set-periodic-after-shutdown", Verb::SetPolicy(TimerPolicy::PeriodicAfterShutdown), " on|off"),
+    ("set-remove-on-cancel", Verb::SetPolicy(TimerPolicy::RemoveOnCancel), " on|off"),
     ("invoke-all", Verb::InvokeAll, " TASK... [within 1s]"),
     ("invoke-any", Verb::InvokeAny, " TASK... [within 1s]"),
     ("get", Verb::Get, " TASK [1s]"),
@@ -124,6 +134,27 @@ impl<'a> Outline<'a> {
         let verbs = VERBS.iter().map(|&(name, verb, arguments)| (name, (verb, (name, arguments))));
         let (verb, usage) = vocabulary::choose(words[verb_at], Kind::Step, verbs)?;
         Ok(Self { verb, usage, words, verb_at })
+    }
+
+    /// Checks that a pool of this `kind` has the step.
+    pub fn check_suits(&self, kind: PoolKind) -> Parsed<()> {
+        use Verb::{Drain, Offer, Poll, Put, Schedule, SetCapacity, SetPolicy, Take};
+        let word = self.verb_word();
+        match (self.verb, kind) {
+            (Schedule(_) | SetPolicy(_), PoolKind::Plain) => Err(word
+                .mistake(format!("{word} needs a scheduled pool"))
+                .help("put `kind = \"scheduled\"` under [pool]")),
+            (Offer | Put | Poll | Take | Drain | SetCapacity, PoolKind::Scheduled(_)) => Err(word
+                .mistake(format!(
+                    "{word} uses the queue directly, which a scheduled pool keeps to itself"
+                ))
+                .help("use a plain pool with `queue = \"delay\"`")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn verb_word(&self) -> Word<'a> {
+        self.words[self.verb_at]
     }
 
     /// The words between `if` and its colon.

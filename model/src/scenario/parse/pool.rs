@@ -4,14 +4,26 @@ use super::document::{self, Entry};
 use super::limits;
 use super::mistake::{Mistake, Parsed};
 use super::vocabulary::{self, Kind};
-use crate::scenario::{Policy, PoolSettings, QueueKind};
+use crate::scenario::{Policy, PoolKind, PoolSettings, QueueKind, TimerPolicy};
 use juc::{ConfigError, Limit, Semantics, ThreadPoolExecutor};
 use std::time::Duration;
 
-const KEYS: [&str; 8] =
-    ["kind", "core", "max", "queue", "capacity", "keep-alive", "core-timeout", "reject"];
+const KEYS: [&str; 11] = [
+    "kind",
+    "core",
+    "max",
+    "queue",
+    "capacity",
+    "keep-alive",
+    "core-timeout",
+    "reject",
+    TimerPolicy::DelayedAfterShutdown.name(),
+    TimerPolicy::PeriodicAfterShutdown.name(),
+    TimerPolicy::RemoveOnCancel.name(),
+];
 
-const DEFAULT_KEEP_ALIVE: Duration = Duration::from_secs(60);
+const KINDS: [(&str, PoolKind); 2] =
+    [("plain", PoolKind::Plain), ("scheduled", PoolKind::Scheduled([None; 3]))];
 
 const POLICIES: [(&str, Policy); 4] = [
     ("abort", Policy::Abort),
@@ -39,19 +51,26 @@ const QUEUES: [(&str, Queue); 6] = [
 ];
 
 pub fn settings(table: Entry, semantics: &[Semantics]) -> Parsed<PoolSettings> {
-    let [kind, core, max, queue, capacity, keep_alive, core_timeout, reject] =
+    let [kind, core, max, queue, capacity, keep_alive, core_timeout, reject, policies @ ..] =
         document::fields(document::entries_of(Some(table))?, KEYS)?;
-    if let Some(kind) = kind {
-        vocabulary::choose(kind.string()?, Kind::Executor, [("plain", ())])?;
-    }
+    let kind = pool_kind(kind, [max, queue, capacity], policies)?;
     let core =
         core.ok_or_else(|| table.key.mistake("[pool] needs `core`").help("add `core = 1`"))?;
     let core_size = core.number()?;
+    let (default_max, queue, default_keep_alive) = match kind {
+        PoolKind::Plain => {
+            (Limit::AtMost(core_size), queue_kind(table, queue, capacity)?, Duration::from_secs(60))
+        }
+        PoolKind::Scheduled(_) => {
+            (Limit::Unbounded, QueueKind::Delay(Limit::Unbounded), Duration::from_millis(10))
+        }
+    };
     let settings = PoolSettings {
+        kind,
         core: core_size,
-        max: max.map_or(Ok(Limit::AtMost(core_size)), Entry::limit)?,
-        queue: queue_kind(table, queue, capacity)?,
-        keep_alive: keep_alive.map_or(Ok(DEFAULT_KEEP_ALIVE), Entry::duration)?,
+        max: max.map_or(Ok(default_max), Entry::limit)?,
+        queue,
+        keep_alive: keep_alive.map_or(Ok(default_keep_alive), Entry::duration)?,
         core_timeout: core_timeout.map_or(Ok(false), Entry::switch)?,
         reject: reject.map_or(Ok(Policy::Abort), |reject| {
             vocabulary::choose(reject.string()?, Kind::Policy, POLICIES)
@@ -61,6 +80,30 @@ pub fn settings(table: Entry, semantics: &[Semantics]) -> Parsed<PoolSettings> {
         Some(refusal) => Err(blame(refusal, core_size, core, max, keep_alive)),
         None => Ok(settings),
     }
+}
+
+/// `bounds` are the keys that only a plain pool has, and `policies` those that it lacks.
+fn pool_kind(
+    kind: Option<Entry>,
+    bounds: [Option<Entry>; 3],
+    policies: [Option<Entry>; 3],
+) -> Parsed<PoolKind> {
+    let kind = kind.map_or(Ok(PoolKind::Plain), |kind| {
+        vocabulary::choose(kind.string()?, Kind::Executor, KINDS)
+    })?;
+    if kind == PoolKind::Plain {
+        return policies.into_iter().flatten().next().map_or(Ok(kind), |Entry { key, .. }| {
+            Err(key
+                .mistake(format!("only a scheduled pool has {key}"))
+                .help("add `kind = \"scheduled\"`"))
+        });
+    }
+    if let Some(Entry { key, .. }) = bounds.into_iter().flatten().next() {
+        let help = "it has its core size of workers, and an unbounded delay queue";
+        return Err(key.mistake(format!("a scheduled pool takes no {key}")).help(help));
+    }
+    let [delayed, periodic, remove] = policies.map(|policy| policy.map(Entry::switch).transpose());
+    Ok(PoolKind::Scheduled([delayed?, periodic?, remove?]))
 }
 
 fn queue_kind(table: Entry, queue: Option<Entry>, capacity: Option<Entry>) -> Parsed<QueueKind> {

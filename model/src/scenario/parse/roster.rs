@@ -48,7 +48,7 @@ impl<'a> Roster<'a> {
             for (verb, Request { task, copies, .. }) in requests.flat_map(each) {
                 submitted.push(task.text());
                 let tally = roster.tasks.entry(task.text()).or_default();
-                tally.has_handle |= verb == Verb::Submit;
+                tally.has_handle |= matches!(verb, Verb::Submit | Verb::Schedule(_));
                 if *owner == Owner::Thread {
                     tally.planned += copies;
                     planned += copies;
@@ -117,7 +117,7 @@ impl<'a> Roster<'a> {
         let tasks = self.reference(word)?;
         if !self.tasks[tasks.task.0].has_handle {
             let mistake = word.mistake(format!("the task {word} has no handle"));
-            return Err(mistake.help("only `submit` gives one"));
+            return Err(mistake.help("only `submit` and the `schedule` steps give one"));
         }
         Ok(FutureRef { tasks, not_yet: (0, 0) })
     }

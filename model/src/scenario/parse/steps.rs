@@ -48,6 +48,7 @@ impl<'a> StepReader<'a> {
         Ok(match verb {
             Verb::Execute
             | Verb::Submit
+            | Verb::Schedule(_)
             | Verb::Offer
             | Verb::Put
             | Verb::InvokeAll
@@ -62,6 +63,7 @@ impl<'a> StepReader<'a> {
                 }
             }
             Verb::Forget => Step::Forget(self.roster.future(cursor.expect("a task")?)?),
+            Verb::SetPolicy(policy) => Step::SetPolicy(policy, switch(cursor)?),
             Verb::Purge => Step::Purge,
             Verb::Poll => Step::Poll,
             Verb::Take => Step::Take(timeout(cursor)?),
@@ -80,9 +82,7 @@ impl<'a> StepReader<'a> {
             Verb::SetMax => Step::SetMax(maximum_size(cursor)?),
             Verb::Resize => Step::Resize(core_size(cursor)?, maximum_size(cursor)?),
             Verb::SetKeepAlive => Step::SetKeepAlive(cursor.duration()?),
-            Verb::SetCoreTimeout => {
-                Step::SetCoreTimeout(scalars::switch(cursor.expect("`on` or `off`")?)?)
-            }
+            Verb::SetCoreTimeout => Step::SetCoreTimeout(switch(cursor)?),
             Verb::Sleep => cursor.duration_range().map(|(least, most)| Step::Sleep(least, most))?,
             Verb::Work => cursor.duration_range().map(|(least, most)| Step::Work(least, most))?,
             Verb::Wait => Step::Wait(self.gate(cursor)?),
@@ -98,12 +98,14 @@ impl<'a> StepReader<'a> {
 
     fn handing_in(&mut self, owner: Owner, verb: Verb, cursor: &mut Cursor) -> Parsed<Step> {
         let (requests, timeout) = Request::read_all(verb, cursor)?;
+        let repetition = requests[0].repetition;
         let submissions = requests.into_iter().map(|request| self.submission(owner, request));
         let submissions = submissions.collect::<Parsed<Vec<_>>>()?;
         Ok(match verb {
             Verb::InvokeAll => Step::InvokeAll(submissions, timeout),
             Verb::InvokeAny => Step::InvokeAny(submissions, timeout),
             Verb::Submit => Step::Submit(submissions[0]),
+            Verb::Schedule(_) => Step::Schedule(submissions[0], repetition),
             Verb::Offer => Step::Offer(submissions[0]),
             Verb::Put => Step::Put(submissions[0], timeout),
             _ => Step::Execute(submissions[0]),
@@ -111,7 +113,7 @@ impl<'a> StepReader<'a> {
     }
 
     fn submission(&mut self, owner: Owner, request: Request) -> Parsed<Submission> {
-        let Request { task, copies, every, priority, delay } = request;
+        let Request { task, copies, every, priority, delay, .. } = request;
         let task = self.roster.id(task)?;
         let first_instance =
             (owner == Owner::Thread).then(|| self.roster.number_instances(task, copies));
@@ -162,6 +164,10 @@ fn mark_later_instances(steps: &mut [Step]) {
 
 fn timeout(cursor: &mut Cursor) -> Parsed<Option<Duration>> {
     (!cursor.rest().is_empty()).then(|| cursor.duration()).transpose()
+}
+
+fn switch(cursor: &mut Cursor) -> Parsed<bool> {
+    scalars::switch(cursor.expect("`on` or `off`")?)
 }
 
 fn core_size(cursor: &mut Cursor) -> Parsed<usize> {

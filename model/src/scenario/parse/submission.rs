@@ -7,6 +7,8 @@ use super::outline::{Outline, Verb};
 use super::vocabulary::{self, Kind};
 use super::word::Word;
 use super::{limits, scalars};
+use crate::scenario::{Cadence, Repetition};
+use juc::scheduled::AfterFailure;
 use std::time::Duration;
 
 /// A submission whose task is still a name.
@@ -16,6 +18,7 @@ pub struct Request<'a> {
     pub every: Option<Duration>,
     pub priority: Option<i64>,
     pub delay: Option<Duration>,
+    pub repetition: Option<Repetition>,
 }
 
 /// What a step hands in, and the timeout that `within` gives it.
@@ -26,8 +29,11 @@ const MODIFIERS: [&str; 4] = ["x100", "every", "priority", "delay"];
 impl<'a> Request<'a> {
     /// What `step` hands in, if anything.
     pub fn of(step: &Outline<'a>) -> Parsed<Vec<Self>> {
-        use Verb::{Execute, InvokeAll, InvokeAny, Offer, Put, Submit};
-        if !matches!(step.verb, Execute | Submit | Offer | Put | InvokeAll | InvokeAny) {
+        use Verb::{Execute, InvokeAll, InvokeAny, Offer, Put, Schedule, Submit};
+        if !matches!(
+            step.verb,
+            Execute | Submit | Schedule(_) | Offer | Put | InvokeAll | InvokeAny
+        ) {
             return Ok(Vec::new());
         }
         Ok(step.arguments(|cursor| Self::read_all(step.verb, cursor))?.0)
@@ -42,6 +48,9 @@ impl<'a> Request<'a> {
                 requests.push(Self::single(task)?);
             }
         } else {
+            if let Verb::Schedule(cadence) = verb {
+                requests[0].read_timing(cadence, cursor)?;
+            }
             requests[0].read_modifiers(cursor)?;
         }
         let is_timed = (is_invocation || verb == Verb::Put) && cursor.accept("within");
@@ -50,7 +59,19 @@ impl<'a> Request<'a> {
 
     fn single(task: Word<'a>) -> Parsed<Self> {
         names::name(task, Named::Task)?;
-        Ok(Self { task, copies: 1, every: None, priority: None, delay: None })
+        Ok(Self { task, copies: 1, every: None, priority: None, delay: None, repetition: None })
+    }
+
+    fn read_timing(&mut self, cadence: Option<Cadence>, cursor: &mut Cursor) -> Parsed<()> {
+        self.delay = Some(cursor.duration()?);
+        if let Some(cadence) = cadence {
+            let period = cursor.duration().map_err(|mistake| {
+                mistake.or_help("give the first delay and then the period, as in `0s 5s`")
+            })?;
+            self.repetition =
+                Some(Repetition { cadence, period, after_failure: AfterFailure::Stop });
+        }
+        Ok(())
     }
 
     fn read_modifiers(&mut self, cursor: &mut Cursor<'_, 'a>) -> Parsed<()> {
@@ -60,6 +81,11 @@ impl<'a> Request<'a> {
                 self.every.replace(cursor.duration()?).is_some()
             } else if modifier.is("delay") {
                 self.delay.replace(cursor.duration()?).is_some()
+            } else if let Some(repetition) =
+                self.repetition.as_mut().filter(|_| modifier.is("go-on"))
+            {
+                std::mem::replace(&mut repetition.after_failure, AfterFailure::GoOn)
+                    == AfterFailure::GoOn
             } else if modifier.is("priority") {
                 self.priority.replace(priority(cursor.expect("a priority")?)?).is_some()
             } else if let Some(count) = count_of_copies(modifier, cursor)? {

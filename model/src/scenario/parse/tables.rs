@@ -5,7 +5,7 @@ use super::cursor::Cursor;
 use super::document::{self, Entry};
 use super::mistake::{Mistake, Parsed};
 use super::names::{self, Named};
-use super::outline::List;
+use super::outline::{List, Outline, Verb};
 use super::roster::{Owner, Roster};
 use super::steps::StepReader;
 use super::vocabulary::{self, Kind};
@@ -40,6 +40,11 @@ pub fn scenario(name: &str, text: &str, document: &DeTable) -> Parsed<Scenario> 
     let thread_names = threads.iter().map(|thread| names::name(thread.key, Named::Thread));
     let thread_names = thread_names.collect::<Parsed<_>>()?;
     let lists = step_lists(threads, tasks, hooks)?;
+    let outlines = || lists.iter().flat_map(|(_, list)| &list.steps);
+    outlines().try_for_each(|step| step.check_suits(pool.kind))?;
+    if until.is_none() {
+        check_periodic_tasks_can_end(outlines())?;
+    }
     let mut reader = StepReader {
         roster: Roster::new(&lists)?,
         threads: thread_names,
@@ -76,6 +81,23 @@ pub fn scenario(name: &str, text: &str, document: &DeTable) -> Parsed<Scenario> 
         checks,
         code: None,
     })
+}
+
+/// Without `until`, a periodic task that nothing can stop would make every run endless.
+fn check_periodic_tasks_can_end<'a>(
+    mut steps: impl Iterator<Item = &'a Outline<'a>> + Clone,
+) -> Parsed<()> {
+    use Verb::{Cancel, Panic, Remove, Shutdown, ShutdownGracefully, ShutdownNow};
+    let may_stop = |step: &Outline| {
+        matches!(step.verb, Cancel | Panic | Remove | Shutdown | ShutdownGracefully | ShutdownNow)
+    };
+    match steps.clone().find(|step| matches!(step.verb, Verb::Schedule(Some(_)))) {
+        Some(periodic) if !steps.any(may_stop) => Err(periodic
+            .verb_word()
+            .mistake("nothing stops this periodic task")
+            .help("stop the clock with `until = \"1s\"` at the top, or cancel the task")),
+        _ => Ok(()),
+    }
 }
 
 fn read_semantics(entry: Option<Entry>) -> Parsed<Vec<Semantics>> {

@@ -47,15 +47,6 @@ impl Kind {
         }
     }
 
-    /// The words of the format that this version cannot run.
-    fn unsupported(self) -> &'static [&'static str] {
-        match self {
-            Self::Step => &["schedule", "schedule-at-rate", "schedule-with-delay"],
-            Self::Executor => &["scheduled"],
-            _ => &[],
-        }
-    }
-
     /// Java's names, each with the word that it stands for.
     fn aliases(self) -> &'static [(&'static str, &'static str)] {
         match self {
@@ -65,6 +56,13 @@ impl Kind {
                 ("SynchronousQueue", "handoff"),
                 ("PriorityBlockingQueue", "priority"),
                 ("DelayQueue", "delay"),
+            ],
+            Self::Executor => {
+                &[("ThreadPoolExecutor", "plain"), ("ScheduledThreadPoolExecutor", "scheduled")]
+            }
+            Self::Step => &[
+                ("scheduleAtFixedRate", "schedule-at-rate"),
+                ("scheduleWithFixedDelay", "schedule-with-delay"),
             ],
             Self::Policy => &[
                 ("AbortPolicy", "abort"),
@@ -104,9 +102,6 @@ pub fn variant<T: Copy>(
 
 pub fn unknown(word: Word, kind: Kind, names: &[&'static str]) -> Mistake {
     let noun = kind.noun();
-    if kind.unsupported().iter().any(|name| word.is(name)) {
-        return word.mistake(format!("the {noun} {word} is not supported by this version of juc"));
-    }
     let aliases = kind.aliases().iter().map(|&(alias, _)| alias);
     let mistake = word.mistake(format!("unknown {noun} {word}"));
     suggest(mistake, word, names.iter().copied().chain(aliases))

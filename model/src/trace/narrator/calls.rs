@@ -104,7 +104,7 @@ impl Narrator<'_> {
                 self.say("the queue refuses", "");
             }
             "reject" => self.say("calls the rejection handler", ""),
-            "get_task" | "await_work" => self.voice().has_parked = false,
+            "await_work" => self.voice().has_parked = false,
             _ => {}
         }
     }

@@ -6,8 +6,8 @@ mod stuck;
 
 use super::{Detail, Record, Remark, Row, Trace, describe_access, time};
 use crate::properties::{Access, Event, Instance, InterruptCause, Runner};
-use crate::scenario::{Fate, Hook, Scenario, Step, StepResult};
-use crate::sim::{Digest, Execution, ObjectId, Op, ThreadId, UNSEEN};
+use crate::scenario::{Fate, Hook, PoolKind, Scenario, Step, StepResult};
+use crate::sim::{Digest, Execution, ObjectId, Op, Permit, ThreadId, UNSEEN};
 use calls::{Call, Sources};
 use juc::RunState;
 use juc::future::State;
@@ -118,7 +118,9 @@ impl<'a> Narrator<'a> {
         match *record {
             Record::Enter(name) => {
                 self.voice().frames.push(name);
-                if self.scenario.code.is_some() {
+                if name == "get_task" {
+                    self.voice().has_parked = false;
+                } else if self.scenario.code.is_some() {
                     self.entered_scope(name);
                 }
             }
@@ -185,6 +187,13 @@ impl<'a> Narrator<'a> {
             {
                 self.say("runs a task", "");
             }
+            (_, Access::Arm(word), _)
+                if function == "get_task" && self.scenario.pool.kind != PoolKind::Plain =>
+            {
+                self.voice().has_parked = true;
+                let left = time(Duration::from_nanos(Permit(word).left()));
+                self.say(&format!("waits with a timer of {left}"), "");
+            }
             ("queue", Access::Unlock, _) => self.look_at_queue(execution),
             _ => {}
         }
@@ -249,6 +258,7 @@ impl<'a> Narrator<'a> {
                 self.voice().running.push(start.instance);
             }
             Event::Settled(task, fate) => self.settled(task, fate),
+            Event::Paused(task) => self.settled(task, Fate::Ran),
             Event::FutureMade(future, task) => drop(self.futures.insert(future, task)),
             Event::FutureMoved(future, State::Cancelled | State::Interrupting) => {
                 let task = self.futures.get(&future).map_or(String::new(), |&task| name(task));
