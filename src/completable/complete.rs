@@ -46,7 +46,7 @@ impl<R: Runtime> Handle<R> {
             return false;
         }
         let needless = match cells.input {
-            Input::Queued(ticket) if cells.steps.len() == 0 => {
+            Input::Queued(ticket) if cells.steps.is_empty() => {
                 Some((cells.origin.get().clone(), ticket))
             }
             _ => None,

@@ -69,11 +69,12 @@ impl<R: Runtime> Dependents<R> {
         };
     }
 
-    pub(super) fn into_queue(self) -> VecDeque<Dependent<R>> {
+    #[inline]
+    pub(super) fn into_queue(self) -> Option<VecDeque<Dependent<R>>> {
         match self {
-            Self::None => VecDeque::new(),
-            Self::One(dependent) => [dependent].into(),
-            Self::Many(list) => list.dependents.into(),
+            Self::None => None,
+            Self::One(dependent) => Some([dependent].into()),
+            Self::Many(list) => Some(list.dependents.into()),
         }
     }
 

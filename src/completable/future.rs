@@ -3,7 +3,7 @@
 use super::handle::Handle;
 use super::outcome::Value;
 use super::placement::Direct;
-use super::steps::ready;
+use super::steps::{Steps, ready};
 use super::{BoxError, CompletionError};
 use crate::Executor;
 use crate::executor::Origin;
@@ -134,7 +134,7 @@ impl<T: Send + 'static, R: Runtime> CompletableFuture<T, R> {
         executor: impl Executor<R>,
         supplier: impl FnOnce() -> Result<T, BoxError> + Send + 'static,
     ) -> Self {
-        let (handle, producer) = Handle::fed(Origin::default(), None);
+        let (handle, producer) = Handle::fed(Origin::default(), Steps::none());
         producer.submit(&executor, || ready(supplier().map_err(CompletionError::new)?));
         Self::of(handle, Direct)
     }
@@ -183,7 +183,10 @@ impl<T: Send + 'static, R: Runtime> CompletableFuture<T, R> {
     where
         T: Clone,
     {
-        Self::of(R::scope("copy", self.clone().handle, |source| source.relay(None)), Direct)
+        Self::of(
+            R::scope("copy", self.clone().handle, |source| source.relay(Steps::none())),
+            Direct,
+        )
     }
 }
 

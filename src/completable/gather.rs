@@ -5,6 +5,7 @@ use super::dependents::Dependent;
 use super::handle::Handle;
 use super::outcome::{Fault, Outcome, Value, discard};
 use super::producer::Producer;
+use super::steps::Steps;
 use super::trampoline::{Job, drive};
 use crate::executor::Origin;
 use crate::runtime::{Mutex, Opaque, Runtime};
@@ -48,7 +49,7 @@ impl<R: Runtime> Handle<R> {
 
     fn gather(goal: Goal<R>, inputs: Vec<Self>) -> Self {
         let origin = inputs.first().map(|input| input.node().origin()).unwrap_or_default();
-        let (future, target) = Self::fed(origin, None);
+        let (future, target) = Self::fed(origin, Steps::none());
         if inputs.is_empty() {
             drive(target.feed(match goal {
                 Goal::All(slots) => Outcomes(slots).conclude(),
@@ -59,7 +60,11 @@ impl<R: Runtime> Handle<R> {
         let tally = Tally { goal, missing: inputs.len(), target: Some(target) };
         let gather = Arc::new(Gather(Mutex::new("gather", tally)));
         for (position, input) in inputs.into_iter().enumerate() {
-            drive(input.subscribe(Dependent::Gather(Arc::clone(&gather), position)));
+            drive(match input.subscribe(Dependent::Gather(Arc::clone(&gather), position)) {
+                // An arrival runs no user's code, and most lead to nothing more.
+                Some(Job::Deliver(gather, outcome)) => gather.deliver(outcome),
+                job => job,
+            });
         }
         future
     }

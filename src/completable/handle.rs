@@ -4,7 +4,7 @@ use super::dependents::Dependent;
 use super::node::{Cells, Guard, Input, Node};
 use super::outcome::{Copier, Fault, Outcome};
 use super::producer::Producer;
-use super::steps::Step;
+use super::steps::{Stage, Steps};
 use super::trampoline::{Job, catch_up, drive};
 use super::{CompletionError, State};
 use crate::executor::Origin;
@@ -40,12 +40,15 @@ impl Role {
 impl<R: Runtime> Handle<R> {
     /// A future that only its handles can complete.
     pub(super) fn pending() -> Self {
-        Self { node: Some(Node::new(Input::Closed, Origin::default(), None)), role: Role::Future }
+        Self {
+            node: Some(Node::new(Input::Closed, Origin::default(), Steps::none())),
+            role: Role::Future,
+        }
     }
 
     /// A future, and the duty to feed it.
-    pub(super) fn fed(origin: Origin<R>, step: Option<Step<R>>) -> (Self, Producer<R>) {
-        let node = Node::new(Input::Expected, origin, step);
+    pub(super) fn fed(origin: Origin<R>, steps: Steps<R>) -> (Self, Producer<R>) {
+        let node = Node::new(Input::Expected, origin, steps);
         (Self { node: Some(Arc::clone(&node)), role: Role::Future }, Producer(node))
     }
 
@@ -86,26 +89,26 @@ impl<R: Runtime> Handle<R> {
         })
     }
 
-    /// The future of `step`, which runs on this one's outcome.
+    /// The future of `stage`, which runs on this one's outcome.
     #[inline]
     #[track_caller]
-    pub(super) fn then(self, step: Step<R>) -> Self {
-        R::scope("then", (self, step), |(this, step)| {
+    pub(super) fn then(self, stage: impl Stage<R>) -> Self {
+        R::scope("then", (self, stage), |(this, stage)| {
             let mut cells = this.node().lock();
-            if !(cells.is_exclusive() && !cells.is_done() && cells.input != Input::Closed) {
+            if !cells.can_take_a_step() {
                 drop(cells);
-                return this.relay(Some(step));
+                return this.relay(Steps::only(stage));
             }
             cells.copier = None;
-            cells.steps.push(step);
+            cells.steps.push(stage);
             drop(cells);
             this
         })
     }
 
     /// A future of its own, which is fed this one's outcome.
-    pub(super) fn relay(self, step: Option<Step<R>>) -> Self {
-        let (future, producer) = Self::fed(self.node().origin(), step);
+    pub(super) fn relay(self, steps: Steps<R>) -> Self {
+        let (future, producer) = Self::fed(self.node().origin(), steps);
         drive(self.subscribe(Dependent::Stage(producer)));
         future
     }

@@ -13,7 +13,7 @@
 use super::dependents::Dependents;
 use super::handle::Handle;
 use super::outcome::{Copier, Fault, Outcome};
-use super::steps::{Step, Steps};
+use super::steps::Steps;
 use super::trampoline::Job;
 use super::waiters::Waiters;
 use super::{CompletionError, State};
@@ -61,9 +61,8 @@ pub(super) enum Input<R: Runtime> {
 
 impl<R: Runtime> Node<R> {
     /// A pending node that counts one handle, which can read and complete it.
-    pub(super) fn new(input: Input<R>, origin: Origin<R>, step: Option<Step<R>>) -> Arc<Self> {
-        let mut steps = Steps::default();
-        step.into_iter().for_each(|step| steps.push(step));
+    #[inline]
+    pub(super) fn new(input: Input<R>, origin: Origin<R>, steps: Steps<R>) -> Arc<Self> {
         let cells = Cells {
             state: State::Running,
             outcome: None,
@@ -106,7 +105,7 @@ impl<R: Runtime> Node<R> {
             (dependents, _) => {
                 cells.outcome = Some(Opaque::new(outcome));
                 let queue = dependents.into_queue();
-                (!queue.is_empty()).then(|| Job::Share(Handle::reader(self, &mut cells), queue))
+                queue.map(|queue| Job::Share(Handle::reader(self, &mut cells), queue))
             }
         };
         let waiters = cells.waiters.take();
@@ -124,10 +123,13 @@ impl<R: Runtime> Cells<R> {
         self.state != State::Running
     }
 
-    /// Whether the handle that asks, which must be a future, is all that can see this node.
+    /// Whether its input is still to come, and the future that asks is all that can see it.
     #[inline]
-    pub(super) fn is_exclusive(&self) -> bool {
-        self.readers == 1 && self.completers == 1 && matches!(self.dependents, Dependents::None)
+    pub(super) fn can_take_a_step(&self) -> bool {
+        (self.readers, self.completers) == (1, 1)
+            && matches!(self.dependents, Dependents::None)
+            && self.input != Input::Closed
+            && !self.is_done()
     }
 
     pub(super) fn has_handles(&self) -> bool {
@@ -136,16 +138,13 @@ impl<R: Runtime> Cells<R> {
 
     /// Whether the stage that has been taken off the front of the steps is still to run.
     pub(super) fn wants_current_stage(&self) -> bool {
-        !self.is_done() || self.steps.len() > 0
+        !self.is_done() || !self.steps.is_empty()
     }
 
     /// Whether feeding it would have any effect. Once false, it stays so.
     pub(super) fn wants_input(&self) -> bool {
-        match self.steps.len() {
-            0 | 1 if self.is_done() => false,
-            0 => self.has_handles() || !matches!(self.dependents, Dependents::None),
-            _ => true,
-        }
+        let is_watched = self.has_handles() || !matches!(self.dependents, Dependents::None);
+        self.steps.has_earlier() || (!self.is_done() && (is_watched || !self.steps.is_empty()))
     }
 
     /// The outcome of a node that is done, for a reader that stays one.

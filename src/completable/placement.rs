@@ -1,8 +1,8 @@
 //! Where a stage runs.
 
 use super::node::Node;
-use super::outcome::{Outcome, discard};
-use super::steps::{Attempt, Next, Step, attempt};
+use super::outcome::discard;
+use super::steps::{Attempt, Next, attempt};
 use crate::Executor;
 use crate::runtime::Runtime;
 
@@ -15,31 +15,8 @@ pub struct Direct;
 #[derive(Debug)]
 pub struct On<E>(pub(super) E);
 
-/// The outcomes for which a stage's body runs. Any other passes it by, and needs no executor.
-#[derive(Clone, Copy)]
-pub(super) enum Trigger {
-    Success,
-    Failure,
-    Always,
-}
-
 pub(super) trait Placement<R: Runtime>: Send + Sized + 'static {
     fn run(self, node: &Node<R>, body: impl FnOnce() -> Attempt<R> + Send + 'static) -> Next<R>;
-
-    #[inline]
-    fn step(
-        self,
-        trigger: Trigger,
-        body: impl FnOnce(Outcome<R>) -> Attempt<R> + Send + 'static,
-    ) -> Step<R> {
-        Step::new(move |input, node| match (trigger, &input) {
-            (Trigger::Success, Err(_)) | (Trigger::Failure, Ok(_)) => {
-                discard::<R>((self, body));
-                Next::Ready(input)
-            }
-            _ => self.run(node, || body(input)),
-        })
-    }
 }
 
 impl<R: Runtime> Placement<R> for Direct {

@@ -2,12 +2,11 @@
 
 use super::State;
 use super::dependents::{Dependent, Dependents};
-use super::node::{Input, Node};
+use super::node::{Guard, Input, Node};
 use super::outcome::{Outcome, discard};
-use super::steps::{Next, Step};
+use super::steps::Next;
 use super::trampoline::Job;
 use crate::runtime::Runtime;
-use std::collections::VecDeque;
 use std::mem;
 use std::sync::Arc;
 
@@ -18,40 +17,43 @@ pub(super) struct Producer<R: Runtime>(pub(super) Arc<Node<R>>);
 impl<R: Runtime> Producer<R> {
     /// Runs the node's steps on `outcome`, until one has to wait or the node is settled.
     pub(super) fn feed(self, mut outcome: Outcome<R>) -> Option<Job<R>> {
-        let mut taken = VecDeque::new();
         loop {
-            let step = if let Some(step) = taken.pop_front() {
-                step
+            let mut cells = self.0.lock();
+            let next = if let Some(mut earlier) = cells.steps.take_earlier() {
+                drop(cells);
+                let next = earlier.run(outcome, &self.0);
+                self.0.lock().steps.put_back(earlier);
+                next
+            } else if cells.is_done() {
+                let skipped = cells.steps.take_last();
+                drop(cells);
+                discard::<R>(skipped);
+                return Some(Job::Discard(outcome));
+            } else if let Some(mut last) = cells.steps.take_last() {
+                drop(cells);
+                last.run(outcome, &self.0)
             } else {
-                let mut cells = self.0.lock();
-                let step = cells.steps.pop();
-                if !cells.wants_current_stage() {
-                    drop(cells);
-                    discard::<R>(step);
-                    return Some(Job::Discard(outcome));
-                }
-                let Some(step) = step else {
-                    cells.input = Input::Closed;
-                    let state = if outcome.is_ok() { State::Success } else { State::Failed };
-                    return self.0.settle(cells, state, outcome);
-                };
-                taken = cells.steps.take_all_but_last();
-                step
+                return self.settle(cells, outcome);
             };
-            match step.run(outcome, &self.0) {
+            match next {
                 Next::Ready(next) => outcome = next,
-                next => return self.go_on(next, taken),
+                next => return self.go_on(next),
             }
         }
     }
 
-    /// Goes on from a stage that ended with `next`. The steps in `taken` come after it.
-    pub(super) fn go_on(self, next: Next<R>, taken: VecDeque<Step<R>>) -> Option<Job<R>> {
-        if !taken.is_empty() {
-            self.0.lock().steps.put_back(taken);
-        }
+    /// Goes on from a stage that ended with `next`. It runs no step itself.
+    #[inline]
+    pub(super) fn go_on(self, next: Next<R>) -> Option<Job<R>> {
         match next {
-            Next::Ready(outcome) => Some(Job::Deliver(Dependent::Stage(self), outcome)),
+            Next::Ready(outcome) => {
+                let cells = self.0.lock();
+                if cells.steps.is_empty() && !cells.is_done() {
+                    return self.settle(cells, outcome);
+                }
+                drop(cells);
+                Some(Job::Deliver(Dependent::Stage(self), outcome))
+            }
             Next::Follow(future) => future.subscribe(self.into_dependent()),
             Next::HandOver(hand_over) => {
                 hand_over(self);
@@ -60,10 +62,17 @@ impl<R: Runtime> Producer<R> {
         }
     }
 
+    #[inline]
+    fn settle(&self, mut cells: Guard<'_, R>, outcome: Outcome<R>) -> Option<Job<R>> {
+        cells.input = Input::Closed;
+        let state = if outcome.is_ok() { State::Success } else { State::Failed };
+        self.0.settle(cells, state, outcome)
+    }
+
     /// A node that would only pass its input on drops out, so a compose loop takes constant memory.
     fn into_dependent(self) -> Dependent<R> {
         let mut cells = self.0.lock();
-        if cells.steps.len() == 0 && !cells.has_handles() {
+        if cells.steps.is_empty() && !cells.has_handles() {
             match mem::replace(&mut cells.dependents, Dependents::None) {
                 Dependents::One(dependent) => return dependent,
                 others => cells.dependents = others,

@@ -1,7 +1,8 @@
 //! The stages with one input.
 
-use super::outcome::{Outcome, Value, reveal};
-use super::placement::{Direct, On, Placement, Trigger};
+use super::node::Node;
+use super::outcome::{Outcome, Value, discard, reveal};
+use super::placement::{Direct, On, Placement};
 use super::steps::{Attempt, Next, ready};
 use super::{BoxError, CompletableFuture, CompletionError};
 use crate::Executor;
@@ -126,7 +127,7 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
         self,
         function: impl FnOnce(CompletionError) -> CompletableFuture<T, R> + Send + 'static,
     ) -> CompletableFuture<T, R> {
-        self.stage(Trigger::Failure, |input| match reveal::<T, R>(input) {
+        self.stage(Result::is_err, |input| match reveal::<T, R>(input) {
             Ok(value) => ready(value),
             Err(error) => Ok(Next::Follow(function(error).handle)),
         })
@@ -160,7 +161,7 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
         self,
         function: impl FnOnce(Result<T, CompletionError>) -> Result<U, BoxError> + Send + 'static,
     ) -> CompletableFuture<U, R> {
-        self.stage(Trigger::Always, |input| {
+        self.stage(any_outcome, |input| {
             ready(function(reveal(input)).map_err(CompletionError::new)?)
         })
     }
@@ -172,7 +173,7 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
         self,
         action: impl FnOnce(Result<&T, &CompletionError>) + Send + 'static,
     ) -> CompletableFuture<T, R> {
-        self.stage(Trigger::Always, |input| {
+        self.stage(any_outcome, |input| {
             match &input {
                 Ok(value) => action(Ok(value.get())),
                 Err(fault) => contain::<R>(|| action(Err(fault.read()))),
@@ -187,20 +188,33 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
         self,
         body: impl FnOnce(Value) -> Attempt<R> + Send + 'static,
     ) -> CompletableFuture<U, R> {
-        self.stage(Trigger::Success, |input| match input {
+        self.stage(Result::is_ok, |input| match input {
             Ok(value) => body(value),
             failure => Ok(Next::Ready(failure)),
         })
     }
 
-    /// Every stage is made here. `body` must give a `U`.
+    /// Every stage is made here. `body` must give a `U`. An outcome that it does not take passes by,
+    /// and needs no executor.
     #[inline]
     #[track_caller]
     fn stage<U>(
         self,
-        trigger: Trigger,
+        takes: impl FnOnce(&Outcome<R>) -> bool + Send + 'static,
         body: impl FnOnce(Outcome<R>) -> Attempt<R> + Send + 'static,
     ) -> CompletableFuture<U, R> {
-        CompletableFuture::of(self.handle.then(self.placement.step(trigger, body)), Direct)
+        let Self { handle, placement, .. } = self;
+        let stage = move |input, node: &Node<R>| {
+            if takes(&input) {
+                return placement.run(node, || body(input));
+            }
+            discard::<R>((placement, body));
+            Next::Ready(input)
+        };
+        CompletableFuture::of(handle.then(stage), Direct)
     }
+}
+
+fn any_outcome<R: Runtime>(_: &Outcome<R>) -> bool {
+    true
 }

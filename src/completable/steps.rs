@@ -8,6 +8,7 @@ use super::producer::Producer;
 use crate::failure::catch;
 use crate::runtime::Runtime;
 use smallbox::{SmallBox, smallbox};
+use std::any::Any;
 use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::mem;
@@ -38,82 +39,145 @@ pub(super) fn attempt<R: Runtime>(node: &Node<R>, body: impl FnOnce() -> Attempt
     }
 }
 
-/// One stage, inline if its closure is small.
-pub(super) struct Step<R: Runtime>(SmallBox<dyn RunOnce<R>, [usize; 2]>);
-
-trait RunOnce<R: Runtime>: Send {
-    /// It takes a reference, as inline storage needs.
-    fn run(&mut self, input: Outcome<R>, node: &Node<R>) -> Next<R>;
+/// What one stage does with its input.
+pub(super) trait Stage<R: Runtime>:
+    FnOnce(Outcome<R>, &Node<R>) -> Next<R> + Send + 'static
+{
 }
 
-impl<R: Runtime, F: FnOnce(Outcome<R>, &Node<R>) -> Next<R> + Send> RunOnce<R> for Option<F> {
+impl<R: Runtime, F: FnOnce(Outcome<R>, &Node<R>) -> Next<R> + Send + 'static> Stage<R> for F {}
+
+/// One stage, inline if its closure is small; or several of one type, as a loop adds them.
+pub(super) struct Step<R: Runtime>(SmallBox<dyn Stages<R>, [usize; 2]>);
+
+trait Stages<R: Runtime>: Any + Send {
+    /// Runs them until one is not ready.
+    fn run(&mut self, input: Outcome<R>, node: &Node<R>) -> Next<R>;
+    fn is_spent(&self) -> bool;
+}
+
+impl<R: Runtime, F: Stage<R>> Stages<R> for Option<F> {
     fn run(&mut self, input: Outcome<R>, node: &Node<R>) -> Next<R> {
-        self.take().expect("a step runs once")(input, node)
+        self.take().expect("a stage runs once")(input, node)
+    }
+
+    fn is_spent(&self) -> bool {
+        self.is_none()
+    }
+}
+
+impl<R: Runtime, F: Stage<R>> Stages<R> for VecDeque<F> {
+    fn run(&mut self, mut input: Outcome<R>, node: &Node<R>) -> Next<R> {
+        while let Some(stage) = self.pop_front() {
+            match stage(input, node) {
+                Next::Ready(outcome) => input = outcome,
+                next => return next,
+            }
+        }
+        Next::Ready(input)
+    }
+
+    fn is_spent(&self) -> bool {
+        self.is_empty()
     }
 }
 
 impl<R: Runtime> Step<R> {
-    #[inline]
-    pub(super) fn new(body: impl FnOnce(Outcome<R>, &Node<R>) -> Next<R> + Send + 'static) -> Self {
-        Self(smallbox!(Some(body)))
+    pub(super) fn run(&mut self, input: Outcome<R>, node: &Node<R>) -> Next<R> {
+        self.0.run(input, node)
     }
 
     #[inline]
-    pub(super) fn run(mut self, input: Outcome<R>, node: &Node<R>) -> Next<R> {
-        self.0.run(input, node)
+    fn downcast<S: Any>(&mut self) -> Option<&mut S> {
+        (&mut *self.0 as &mut dyn Any).downcast_mut()
     }
 }
 
-/// Steps in order. Under a node's lock an identity stands for all that the node holds, so the
-/// latest will do for every closure here.
+/// Steps that are sure to run, whatever happens to their node. Most nodes have none.
+pub(super) struct Earlier<R: Runtime>(VecDeque<Step<R>>);
+
+impl<R: Runtime> Earlier<R> {
+    /// Runs them until one is not ready, and keeps those that are left.
+    pub(super) fn run(&mut self, mut input: Outcome<R>, node: &Node<R>) -> Next<R> {
+        while let Some(step) = self.0.front_mut() {
+            let next = step.run(input, node);
+            self.0.pop_front_if(|step| step.0.is_spent());
+            match next {
+                Next::Ready(outcome) => input = outcome,
+                next => return next,
+            }
+        }
+        Next::Ready(input)
+    }
+}
+
+/// A node's steps. Under its lock an identity stands for all that the node holds, so the latest will
+/// do for every closure here.
 pub(super) struct Steps<R: Runtime> {
-    queue: VecDeque<Step<R>>,
-    stamp: Option<R::Identity>,
+    /// Never empty, and `None` if `last` is.
+    earlier: Option<Box<Earlier<R>>>,
+    last: Option<Step<R>>,
+    stamp: R::Identity,
 }
 
 impl<R: Runtime> Steps<R> {
     #[inline]
-    pub(super) fn len(&self) -> usize {
-        self.queue.len()
+    pub(super) fn none() -> Self {
+        Self { earlier: None, last: None, stamp: R::identity() }
     }
 
     #[inline]
-    pub(super) fn push(&mut self, step: Step<R>) {
-        self.queue.push_back(step);
-        self.stamp = Some(R::identity());
+    pub(super) fn only(stage: impl Stage<R>) -> Self {
+        Self { earlier: None, last: Some(Step(smallbox!(Some(stage)))), stamp: R::identity() }
     }
 
     #[inline]
-    pub(super) fn pop(&mut self) -> Option<Step<R>> {
-        self.queue.pop_front()
+    pub(super) fn is_empty(&self) -> bool {
+        self.last.is_none()
     }
 
-    /// Takes the steps that are sure to run, whatever happens to the node meanwhile.
-    pub(super) fn take_all_but_last(&mut self) -> VecDeque<Step<R>> {
-        if self.len() < 2 {
-            return VecDeque::new();
+    pub(super) fn has_earlier(&self) -> bool {
+        self.earlier.is_some()
+    }
+
+    #[inline]
+    pub(super) fn push<F: Stage<R>>(&mut self, stage: F) {
+        self.stamp = R::identity();
+        if let Some(Some(last)) = self.last.as_mut().and_then(Step::downcast::<Option<F>>) {
+            let alike = mem::replace(last, stage);
+            match self.earlier().back_mut().and_then(Step::downcast::<VecDeque<F>>) {
+                Some(run) => run.push_back(alike),
+                None => self.earlier().push_back(Step(smallbox!(VecDeque::from([alike])))),
+            }
+        } else if let Some(other) = self.last.replace(Step(smallbox!(Some(stage)))) {
+            self.earlier().push_back(other);
         }
-        let last = self.queue.split_off(self.len() - 1);
-        mem::replace(&mut self.queue, last)
     }
 
-    /// Gives back what is left of those. It takes time only for the steps that were not taken.
-    pub(super) fn put_back(&mut self, mut taken: VecDeque<Step<R>>) {
-        if !taken.is_empty() {
-            taken.append(&mut self.queue);
-            *self = Self { queue: taken, stamp: Some(R::identity()) };
-        }
+    pub(super) fn take_earlier(&mut self) -> Option<Box<Earlier<R>>> {
+        self.earlier.take()
     }
-}
 
-impl<R: Runtime> Default for Steps<R> {
-    fn default() -> Self {
-        Self { queue: VecDeque::new(), stamp: None }
+    /// Only when there are no earlier ones.
+    pub(super) fn take_last(&mut self) -> Option<Step<R>> {
+        self.last.take()
+    }
+
+    /// Gives back what is left of the earlier ones. It takes time only for those added meanwhile.
+    pub(super) fn put_back(&mut self, mut left: Box<Earlier<R>>) {
+        left.0.extend(self.earlier.take().into_iter().flat_map(|added| added.0));
+        self.earlier = Some(left).filter(|left| !left.0.is_empty());
+        self.stamp = R::identity();
+    }
+
+    #[inline]
+    fn earlier(&mut self) -> &mut VecDeque<Step<R>> {
+        &mut self.earlier.get_or_insert_with(|| Box::new(Earlier(VecDeque::new()))).0
     }
 }
 
 impl<R: Runtime> Hash for Steps<R> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.len(), self.stamp.filter(|_| self.len() > 0)).hash(state);
+        (self.has_earlier(), self.last.as_ref().map(|_| self.stamp)).hash(state);
     }
 }

@@ -10,7 +10,6 @@ use crate::failure::{catch_own, dismiss};
 use crate::runtime::{Opaque, Runtime, calling};
 use crate::task::Body;
 use crate::{DropReason, Executor, Repair, Task, Ticket};
-use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::mem;
 use sync_wrapper::SyncWrapper;
@@ -22,19 +21,15 @@ impl<R: Runtime> Producer<R> {
     where
         F: FnOnce() -> Attempt<R> + Send + 'static,
     {
-        let (node, ticket) = (self.0.clone(), Ticket::new());
+        let origin = guarded::<R, E, _>(|| executor.origin()).unwrap_or_default();
+        let (origin, ticket) = (Opaque::new(origin), Ticket::new());
+        let mut cells = self.0.lock();
+        cells.input = Input::Queued(ticket);
+        let _earlier = mem::replace(&mut cells.origin, origin);
+        drop(cells);
         let work = SyncWrapper::new(Some((self, body)));
         let task = Task::of(AsyncStage { work, reason: DropReason::Unknown }, ticket);
-        let hand_in = move || {
-            let origin = Opaque::new(calling::<R, E, _>(|| executor.origin()));
-            let mut cells = node.lock();
-            cells.input = Input::Queued(ticket);
-            let earlier = mem::replace(&mut cells.origin, origin);
-            drop(cells);
-            drop((node, earlier));
-            drop(calling::<R, E, _>(|| executor.execute_task(task)));
-        };
-        catch_own(hand_in).unwrap_or_else(dismiss);
+        guarded::<R, E, _>(|| drop(executor.execute_task(task)));
     }
 
     /// Notes that the task has left the executor, and tells whether its body is still to run.
@@ -43,6 +38,11 @@ impl<R: Runtime> Producer<R> {
         cells.input = Input::Expected;
         cells.wants_current_stage()
     }
+}
+
+/// Calls an `E`. Its panic must not reach a thread that may have other dependents to run.
+fn guarded<R: Runtime, E, T>(call: impl FnOnce() -> T) -> Option<T> {
+    catch_own(|| calling::<R, E, _>(call)).map_err(dismiss).ok()
 }
 
 struct AsyncStage<F, R: Runtime> {
@@ -56,7 +56,7 @@ impl<F: FnOnce() -> Attempt<R> + Send, R: Runtime> Body for AsyncStage<F, R> {
         let Some((producer, body)) = self.work.get_mut().take() else { return };
         if producer.leave_queue() {
             let next = attempt(&producer.0, body);
-            drive(producer.go_on(next, VecDeque::new()));
+            drive(producer.go_on(next));
         } else {
             discard::<R>(body);
         }
@@ -83,7 +83,7 @@ impl<F, R: Runtime> Drop for AsyncStage<F, R> {
             || producer.0.origin().repairs(Repair::DroppedFutureHangs)
         {
             let dropped = Next::Ready(Err(producer.0.fault(CompletionError::Dropped(self.reason))));
-            drive(producer.go_on(dropped, VecDeque::new()));
+            drive(producer.go_on(dropped));
         }
     }
 }

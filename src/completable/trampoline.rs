@@ -17,9 +17,32 @@ const DEEPEST: usize = 32;
 #[must_use]
 pub(super) enum Job<R: Runtime> {
     Deliver(Dependent<R>, Outcome<R>),
-    /// Gives each of them in turn the outcome of this future. There is at least one.
+    /// Gives each of them in turn the outcome of this future.
     Share(Handle<R>, VecDeque<Dependent<R>>),
     Discard(Outcome<R>),
+}
+
+impl<R: Runtime> Job<R> {
+    /// Gives the job that follows from it, and leaves in `backlog` what is to wait for that.
+    #[inline]
+    fn run(self, backlog: &mut Vec<Self>) -> Option<Self> {
+        match self {
+            Self::Deliver(dependent, outcome) => dependent.deliver(outcome),
+            Self::Share(future, mut dependents) => {
+                let first = dependents.pop_front()?;
+                if dependents.is_empty() {
+                    return first.deliver(future.into_outcome());
+                }
+                let outcome = future.node().lock().copy_shared_outcome();
+                backlog.push(Self::Share(future, dependents));
+                first.deliver(outcome)
+            }
+            Self::Discard(outcome) => {
+                discard::<R>(outcome);
+                None
+            }
+        }
+    }
 }
 
 /// Its part of each thread's [`Locals`](crate::runtime::Locals).
@@ -61,25 +84,15 @@ impl<R: Runtime> Local<R> {
         }
     }
 
-    fn cascade(&self, job: Job<R>) {
-        let (mut next, mut backlog) = (Some(job), Vec::new());
-        while let Some(job) = next.or_else(|| self.next_put_off()).or_else(|| backlog.pop()) {
-            next = match job {
-                Job::Deliver(dependent, outcome) => dependent.deliver(outcome),
-                Job::Share(future, mut dependents) => {
-                    let first = dependents.pop_front().expect("someone is left to share with");
-                    if dependents.is_empty() {
-                        first.deliver(future.into_outcome())
-                    } else {
-                        let outcome = future.node().lock().copy_shared_outcome();
-                        backlog.push(Job::Share(future, dependents));
-                        first.deliver(outcome)
-                    }
-                }
-                Job::Discard(outcome) => {
-                    discard::<R>(outcome);
-                    None
-                }
+    fn cascade(&self, mut job: Job<R>) {
+        let mut backlog = Vec::new();
+        loop {
+            job = match job.run(&mut backlog) {
+                Some(next) => next,
+                None => match self.next_put_off().or_else(|| backlog.pop()) {
+                    Some(next) => next,
+                    None => return,
+                },
             };
         }
     }

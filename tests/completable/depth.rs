@@ -15,8 +15,9 @@ fn on_small_stack(test: impl FnOnce() + Send + 'static) {
 }
 
 /// The ways to add one, each of which takes its own path.
-const LINKS: [fn(Future<u64>) -> Future<u64>; 6] = [
+const LINKS: [fn(Future<u64>) -> Future<u64>; 7] = [
     |tail| tail.then_apply(|n| n + 1),
+    |tail| tail.then_apply(|n| n + 2).then_apply(|n| n - 1),
     |tail| tail.clone().then_apply(|n| n + 1),
     |tail| tail.on(Caller).then_apply(|n| n + 1),
     |tail| tail.then_compose(|n| Future::completed(n + 1)),

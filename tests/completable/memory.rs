@@ -112,10 +112,10 @@ fn a_compose_loop_in_tail_position() {
 }
 
 #[test]
-fn a_stage_in_a_chain_takes_four_words() {
+fn a_stage_that_a_loop_adds_takes_only_what_it_captures() {
     let (head, before) = (Future::new(), HELD.get());
     let tail = (0..1 << 16).fold(head.clone(), |tail, n: u64| tail.then_apply(move |sum| sum + n));
-    assert!((HELD.get() - before) >> 16 <= 4 * size_of::<usize>() as isize);
+    assert!((HELD.get() - before) >> 16 <= size_of::<u64>() as isize);
     head.complete(0);
     assert_eq!(tail.join().unwrap(), (0..1 << 16).sum::<u64>());
 }
