@@ -2,41 +2,14 @@
 
 mod common;
 
-use common::{scenario_path, search_all, violated};
+use common::{DEADLOCK, scenario_path, verify_each, verify_under_loom_and_shuttle, violated};
 use juc::Semantics;
-use juc_model::engines::{Check, Engine};
 use juc_model::scenario::Clock;
 use juc_model::trace::{Detail, SavedTrace};
-use juc_model::{Scenario, Search, Verdict};
-use std::fs;
-
-const DEADLOCK: &str = "nested-get.toml";
+use juc_model::{Scenario, Search};
 
 fn load(name: &str) -> Scenario {
     Scenario::load(&scenario_path(name)).unwrap()
-}
-
-fn verify_each(folder: &str, semantics: &[Semantics]) {
-    let names = fs::read_dir(scenario_path(folder)).unwrap().map(|file| file.unwrap().file_name());
-    for name in names.filter(|name| name != DEADLOCK) {
-        let scenario = load(&format!("{folder}/{}", name.display()));
-        for &semantics in semantics {
-            let report = search_all(&scenario, semantics);
-            let found = violated(&report, &scenario);
-            assert_eq!(report.verdict(), Verdict::Verified, "{name:?} {semantics}: {found:?}");
-        }
-    }
-}
-
-/// Both must finish, loom within `bound` preemptions if there is one, and see what the search sees.
-fn verify_under_loom_and_shuttle(scenario: &Scenario, bound: Option<u8>) {
-    let outcomes = search_all(scenario, Semantics::Juc).outcomes;
-    let loom = (Engine::Loom(bound), bound.map_or(Verdict::Verified, |_| Verdict::Bounded));
-    for (engine, verdict) in [loom, (Engine::Shuttle, Verdict::Verified)] {
-        let report = Check::new(scenario, Semantics::Juc, engine).run().unwrap();
-        let results = (report.verdict(), &report.outcomes);
-        assert_eq!(results, (verdict, &outcomes), "{} under {engine:?}", scenario.name);
-    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The shared reads and writes of each ported function, on each path through it.
 //!
-//! The `jdk` snapshot has been compared with the source of JDK 25's `ThreadPoolExecutor`. A change
-//! to it is a change to the port: compare again before you accept one.
+//! The `jdk` snapshot has been compared with the source of JDK 25's `ThreadPoolExecutor`, and the
+//! `timers` one with that of its subclass. A change to either is a change to the port: compare again before you accept one.
 //!
 //! A line is one path, or a piece of one: a line that ends in a `[mark]` goes on in any line that
 //! starts with it. `again` ends a round of the function's loop. Calls to the queue and to `Thread`
@@ -12,15 +12,16 @@ mod common;
 
 use common::scenario;
 use juc::Semantics;
+use juc::future::State;
 use juc::pool::Ctl;
 use juc::runtime::Word;
 use juc::sync::Timeout;
-use juc_model::Simulation;
-use juc_model::generate::racing;
+use juc_model::generate::{racing, racing_with_timers};
 use juc_model::properties::{Access, Event};
-use juc_model::scenario::{Clock, Hook, QueueKind};
+use juc_model::scenario::{Clock, Hook, QueueKind, Step};
 use juc_model::sim::Seeded;
 use juc_model::trace::{Record, Remark};
+use juc_model::{Scenario, Simulation};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
@@ -46,8 +47,18 @@ const PORTED: [&str; 19] = [
     "allow_core_thread_time_out",
 ];
 
+const TIMERS: [&str; 7] = [
+    "execute",
+    "ensure_prestart",
+    "run_scheduled",
+    "run_and_reset",
+    "re_execute_periodic",
+    "on_shutdown",
+    "set_shutdown_policy",
+];
+
 /// Where paths meet: the function, the item before which they do, and the mark.
-const JOINS: [(&str, &str, &str); 13] = [
+const JOINS: [(&str, &str, &str); 16] = [
     ("execute", "queue.offer", "[offer]"),
     ("add_worker", "factory", "[reserved]"),
     ("run_worker", "get_task", "[next]"),
@@ -61,6 +72,9 @@ const JOINS: [(&str, &str, &str); 13] = [
     ("interrupt_workers", "worker_lock.get", "[each]"),
     ("drain_queue", "queue.remove", "[each]"),
     ("set_core_pool_size", "add_worker", "[each]"),
+    ("on_shutdown", "queue.remove_if", "[sift]"),
+    ("on_shutdown", "cancel_timer", "[each]"),
+    ("re_execute_periodic", "queue.offer", "[offer]"),
 ];
 
 /// Scenarios for the paths that generated ones seldom reach.
@@ -146,11 +160,23 @@ impl Walk {
         };
         self.add(match (label, access) {
             ("spawn_faults", _) => return,
+            // That is the scenario's own task, seeing that it is not early.
+            ("clock", _) if function == "run_and_reset" => return,
             ("worker_lock", Access::NotSwapped { .. }) if function == "run_worker" => return,
             ("workers" | "termination", Access::Lock) => label.to_owned(),
             ("main_lock", Access::Lock) => format!("{label}.lock"),
             ("main_lock", Access::Unlock) => format!("{label}.unlock"),
-            ("interrupted" | "core_times_out", Access::Read(word)) => {
+            ("future", Access::Lock) => "runner".to_owned(),
+            ("future_state", Access::Read(word)) => {
+                format!("is new: {}", State::from_bits(word) == State::New)
+            }
+            (
+                "interrupted"
+                | "core_times_out"
+                | "delayed_after_shutdown"
+                | "periodic_after_shutdown",
+                Access::Read(word),
+            ) => {
                 format!("{label}.get: {}", word != 0)
             }
             (_, Access::Read(_)) => format!("{label}.get"),
@@ -205,15 +231,30 @@ impl Walk {
     }
 }
 
-fn sample(paths: &mut Paths, seed: u64) {
-    let mut dice = Seeded::new(seed);
-    let generated: Vec<_> = (0..600).map(|_| (scenario(&racing(&mut dice, 8)), 10)).collect();
+/// Each with how often to run it.
+type Scenarios = Vec<(Scenario, usize)>;
+
+fn plain_pools(dice: &mut Seeded) -> Scenarios {
+    let generated: Vec<_> = (0..600).map(|_| (scenario(&racing(dice, 8)), 10)).collect();
     let rare = RARE.iter().map(|text| (scenario(text), 5000));
     // A hand-off queue answers most calls without a shared operation, so they would not show.
     let scenarios = generated.into_iter().chain(rare);
-    for (scenario, runs) in
-        scenarios.filter(|(scenario, _)| scenario.pool.queue != QueueKind::Handoff)
-    {
+    scenarios.filter(|(scenario, _)| scenario.pool.queue != QueueKind::Handoff).collect()
+}
+
+/// Their tasks and hooks are emptied, as what those do would show among the port's own steps.
+fn scheduled_pools(dice: &mut Seeded) -> Scenarios {
+    let emptied = |mut scenario: Scenario| {
+        scenario.tasks.iter_mut().for_each(|task| task.steps.retain(|step| *step == Step::Panic));
+        scenario.hooks = Default::default();
+        (scenario, 20)
+    };
+    (0..1000).map(|_| emptied(scenario(&racing_with_timers(dice, 6)))).collect()
+}
+
+fn sample(paths: &mut Paths, scenarios: fn(&mut Seeded) -> Scenarios, seed: u64) {
+    let mut dice = Seeded::new(seed);
+    for (scenario, runs) in scenarios(&mut dice) {
         let simulation =
             Simulation::new(&scenario, Semantics::Jdk).clock(Clock::Racing).keep_records();
         for _ in 0..runs {
@@ -240,22 +281,28 @@ fn listing(functions: &[&str], paths: impl Fn(&str) -> Vec<String>) -> String {
     text
 }
 
-#[test]
-fn each_ported_function_makes_the_jdks_reads_and_writes() {
-    // Which seed reaches a rare path shifts with any step inside a queue, so go on until all the
-    // recorded ones are found. One that is gone, or a new one, still fails.
-    let snapshot = include_str!("snapshots/line_by_line__jdk.snap");
+/// Which seed reaches a rare path shifts with any step inside a queue, so this goes on until all
+/// those in `snapshot` are found. One that is gone, or a new one, still changes the result.
+fn paths_of(functions: &[&str], scenarios: fn(&mut Seeded) -> Scenarios, snapshot: &str) -> String {
     let recorded: Vec<_> = snapshot.lines().filter_map(|line| line.strip_prefix("  ")).collect();
-    let mut jdk = Paths::new();
+    let mut found = Paths::new();
     for seed in 0..20 {
-        sample(&mut jdk, seed);
-        if recorded.iter().all(|&path| jdk.values().any(|paths| paths.contains(path))) {
+        sample(&mut found, scenarios, seed);
+        if recorded.iter().all(|&path| found.values().any(|paths| paths.contains(path))) {
             break;
         }
     }
-    assert!(PORTED.iter().all(|function| jdk.contains_key(function)));
-    insta::assert_snapshot!(
-        "jdk",
-        listing(&PORTED, |function| jdk[function].iter().cloned().collect())
-    );
+    listing(functions, |function| found[function].iter().cloned().collect())
+}
+
+#[test]
+fn each_ported_function_makes_the_jdks_reads_and_writes() {
+    let snapshot = include_str!("snapshots/line_by_line__jdk.snap");
+    insta::assert_snapshot!("jdk", paths_of(&PORTED, plain_pools, snapshot));
+}
+
+#[test]
+fn so_does_each_of_the_scheduled_pool() {
+    let snapshot = include_str!("snapshots/line_by_line__timers.snap");
+    insta::assert_snapshot!("timers", paths_of(&TIMERS, scheduled_pools, snapshot));
 }

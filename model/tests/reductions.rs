@@ -4,7 +4,7 @@ mod common;
 
 use common::{scenario, scenario_path, violated};
 use juc::Semantics;
-use juc_model::generate::{Dice, racing, racing_with_futures};
+use juc_model::generate::{Dice, racing, racing_with_futures, racing_with_timers};
 use juc_model::properties::Outcome;
 use juc_model::search::{Coverage, Extent, Reduction, Report};
 use juc_model::sim::Seeded;
@@ -41,9 +41,13 @@ fn assert_same(
     unreduced.states
 }
 
-/// One in three has futures.
+/// One in three has futures, and one in seven of the rest has timers.
 fn generated(dice: &mut impl Dice, seed: u64) -> String {
-    if seed.is_multiple_of(3) { racing_with_futures(dice, 3) } else { racing(dice, 3) }
+    match (seed % 3, seed % 7) {
+        (0, _) => racing_with_futures(dice, 3),
+        (_, 0) => racing_with_timers(dice, 3),
+        _ => racing(dice, 3),
+    }
 }
 
 /// Checks that are as likely to fail as to hold, and that read figures and events between steps.

@@ -43,24 +43,29 @@ pub trait BlockingQueue<R: Runtime = Os>: Send + Sync + 'static {
     ///
     /// # Errors
     /// There is no room. The task comes back.
+    #[track_caller]
     fn offer(&self, task: Task<R>) -> Result<Ticket<R>, Task<R>>;
 
     /// Waits for room, and adds `task`: Java's `put` and timed `offer`.
     ///
     /// # Errors
     /// The time ran out, or the thread was interrupted before or during the wait. The task comes back.
+    #[track_caller]
     fn put(&self, task: Task<R>, timeout: Timeout) -> Result<Ticket<R>, (Task<R>, WaitError)>;
 
     /// Takes the next task, if one is ready.
+    #[track_caller]
     fn poll(&self) -> Option<Task<R>>;
 
     /// Waits for the next task: Java's `take` and timed `poll`.
     ///
     /// # Errors
     /// The time ran out, or the thread was interrupted before or during the wait.
+    #[track_caller]
     fn take(&self, timeout: Timeout) -> Result<Task<R>, WaitError>;
 
     /// Takes out the task with this ticket, if it is still queued.
+    #[track_caller]
     fn remove(&self, ticket: Ticket<R>) -> Option<Task<R>>;
 
     /// Takes out every task that has been [cancelled](Task::is_cancelled).

@@ -11,6 +11,7 @@ mod invoke;
 mod monitoring;
 mod panics;
 mod queues;
+mod scheduled;
 mod settings;
 mod shutdown;
 mod threads;

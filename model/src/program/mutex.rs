@@ -31,12 +31,18 @@ pub struct MutexGuard<'a, T: Send + 'static> {
 }
 
 /// Data of any type, known by all that its last user had observed.
-pub struct Versioned<T>(T, <Sim as Runtime>::Identity);
+pub struct Versioned<T>(pub(super) T, <Sim as Runtime>::Identity);
+
+impl<T> Versioned<T> {
+    pub(super) fn new(data: T) -> Self {
+        Self(data, Sim::identity())
+    }
+}
 
 impl<T: Send + 'static> Mutex<T> {
     /// An unlocked mutex. Make it inside the program.
     pub fn new(data: T) -> Self {
-        Self(juc::runtime::Mutex::new("mutex", Versioned(data, Sim::identity())))
+        Self(juc::runtime::Mutex::new("mutex", Versioned::new(data)))
     }
 
     /// Waits for the lock.

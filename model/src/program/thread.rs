@@ -1,11 +1,10 @@
 //! A [`Program`](crate::Program)'s own threads.
 
-use super::mutex::Mutex;
+use super::mutex::{Mutex, Versioned};
 use crate::Sim;
 use crate::harness::Instrumented;
 use crate::sim::checked_call;
 use crate::trace::Remark;
-use juc::Task;
 use juc::runtime::{Atomic, Runtime};
 use juc::thread::{Interrupted, Thread, ThreadSpec};
 use std::sync::Arc;
@@ -64,15 +63,15 @@ fn start<T: Send + 'static>(
 ) -> JoinHandle<T> {
     let ending =
         Arc::new(Ending { result: Mutex::new(None), has_ended: Atomic::new("has_ended", false) });
-    let theirs = Arc::clone(&ending);
-    let task = Task::<Sim>::from(move || {
-        let result = Sim::call_out(body);
-        *theirs.result.lock() = Some(result);
-        theirs.has_ended.set(true);
-    });
+    let input = Versioned::new((body, Arc::clone(&ending)));
     let thread = Thread::new();
     Sim::remark(|| Remark::Starting(name.map(str::to_owned)));
-    let started = Sim::spawn(ThreadSpec::default(), thread.clone(), task, Task::run);
+    let started = Sim::spawn(ThreadSpec::default(), thread.clone(), input, |input| {
+        let (body, ending) = input.0;
+        let result = Sim::call_out(body);
+        *ending.result.lock() = Some(result);
+        ending.has_ended.set(true);
+    });
     assert!(started.is_ok(), "a model's own threads always start");
     JoinHandle { thread, ending }
 }

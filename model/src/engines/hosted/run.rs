@@ -218,7 +218,11 @@ impl Run {
             _ if !is_only_lock => self.stride = Stride::Complete,
             _ => {}
         }
-        if sharing.learn(world, &Use { op, guard, changed_word }).is_err() {
+        // A thread may have to wait for a word that none has yet been seen to change.
+        let next = Some(world.thread(thread).op).filter(|op| matches!(op, Op::SpinWhile(..)));
+        let waits = next.map(|op| Use { op, guard: None, changed_word: false });
+        let mut uses = [Use { op, guard, changed_word }].into_iter().chain(waits);
+        if uses.any(|used| sharing.learn(world, &used).is_err()) {
             self.finish(End::Surprised);
         } else if world.thread(thread).watcher.is_too_deep() {
             self.finish(End::CutShort(Cutoff::TooDeep));

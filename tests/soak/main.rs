@@ -8,7 +8,9 @@
 //! ```
 #![allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "this is a user's code")]
 
+#[path = "../common/mod.rs"]
 mod common;
+mod timers;
 
 use common::{OnDrop, PATIENCE, fail, flaky_factory, sized};
 use fastrand::Rng;
@@ -31,6 +33,9 @@ const TASKS_PER_POOL: usize = PRODUCERS * TASKS_PER_PRODUCER;
 const HEAP_SLACK_BYTES: usize = 4096;
 /// Room for the allocator's caches. Resident memory is watched for what is not heap, such as stacks.
 const RESIDENT_SLACK_KIB: usize = 8192;
+
+/// Memory is measured for the whole process.
+static ALONE: Mutex<()> = Mutex::new(());
 
 /// Counts the bytes that are allocated and not yet freed.
 struct Heap(AtomicUsize);
@@ -254,8 +259,6 @@ fn assert_flat(what: &str, samples: &[usize], slack: usize) {
 }
 
 fn soak(tasks: usize) {
-    // Memory is measured for the whole process.
-    static ALONE: Mutex<()> = Mutex::new(());
     let _alone = ALONE.lock();
     let seed =
         env::var("JUC_SOAK_SEED").map_or(1, |seed| seed.parse().expect("a seed is a number"));
