@@ -1,12 +1,14 @@
 //! The state that this part of the framework keeps in a runtime.
 
 use super::deque::Deque;
+use super::frame::Unshared;
 use super::pool::Kind;
 use super::worker::Worker;
 use super::{Builder, ForkJoinHandle};
-use crate::Ticket;
+use crate::executor::Supervisor;
 use crate::pool::NamedThreads;
 use crate::runtime::Runtime;
+use crate::{Failure, Panic, PanicPayload, Ticket};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -17,6 +19,7 @@ pub(crate) struct Local<R: Runtime> {
     pub(super) worker: OnceCell<Worker<R>>,
     /// The submission from which the running task descends. `None` between tasks.
     pub(super) root: Cell<Option<Ticket<R>>>,
+    pub(super) unshared: Unshared<R>,
     /// A copy of the crew's deques, so that a scan takes no lock.
     pub(super) deques: RefCell<Vec<Arc<Deque<R>>>>,
 }
@@ -31,18 +34,33 @@ impl<R: Runtime> Local<R> {
     pub(super) fn busy_worker(&self) -> Option<&Worker<R>> {
         self.root.get().and(self.worker.get())
     }
+
+    /// Reports the panic of a fork that this thread made or ran. Only the common pool has forks
+    /// from threads that are not its own, and it prints its failures.
+    pub(super) fn report_unread(&self, panic: Box<PanicPayload>) {
+        let failure = Failure::Unread(Panic::new(panic));
+        match self.worker.get() {
+            Some(worker) => worker.pool.shared.report(failure),
+            None => failure.print(),
+        }
+    }
 }
 
 impl<R: Runtime> Default for Local<R> {
     fn default() -> Self {
-        Self { worker: OnceCell::new(), root: Cell::new(None), deques: RefCell::default() }
+        Self {
+            worker: OnceCell::new(),
+            root: Cell::new(None),
+            unshared: Unshared::default(),
+            deques: RefCell::default(),
+        }
     }
 }
 
 impl<R: Runtime> Hash for Local<R> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let Self { worker, root, deques } = self;
-        (worker.get(), root.get(), &*deques.borrow()).hash(state);
+        let Self { worker, root, unshared, deques } = self;
+        (worker.get(), root.get(), unshared, &*deques.borrow()).hash(state);
     }
 }
 

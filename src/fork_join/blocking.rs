@@ -19,6 +19,7 @@ pub fn managed_block<R: Runtime, T>(wait: impl FnOnce() -> T) -> T {
     Local::<R>::with(|local| {
         let Some(worker) = local.busy_worker() else { return call::<R, _, _>(wait) };
         R::scope("managed_block", (), |()| {
+            worker.share_all();
             worker.pool.change_crew(|crew| crew.member(worker.seat).blocks += 1);
             worker.signal_if_work();
         });

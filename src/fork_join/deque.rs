@@ -11,11 +11,11 @@ use std::collections::VecDeque;
 pub(super) struct Deque<R: Runtime> {
     /// It becomes or ceases to be `Empty` only under the lock.
     supply: R::Atomic<Supply>,
-    forks: R::Mutex<Forks<R>>,
+    forks: R::Mutex<Contents<R>>,
 }
 
 #[derive(Hash)]
-struct Forks<R: Runtime> {
+struct Contents<R: Runtime> {
     /// Oldest first.
     tasks: VecDeque<Task<R>>,
     /// They all have the same, as a worker turns to another only once its deque is empty.
@@ -56,12 +56,22 @@ pub(super) enum Wanted<R: Runtime> {
 
 impl<R: Runtime> Deque<R> {
     pub(super) fn new() -> Self {
-        let forks = Forks { tasks: VecDeque::new(), root: None };
+        let forks = Contents { tasks: VecDeque::new(), root: None };
         Self { supply: Atomic::new("supply", Supply::Empty), forks: Mutex::new("deque", forks) }
     }
 
     pub(super) fn is_empty(&self) -> bool {
         R::scope("", (), |()| self.supply.get() == Supply::Empty)
+    }
+
+    /// Whether the owner should share the forks that it has kept to itself.
+    #[inline(always)]
+    pub(super) fn wants_more(&self) -> bool {
+        R::scope("", (), |()| self.supply.get() != Supply::Enough)
+    }
+
+    pub(super) fn ask_for_more(&self) {
+        R::scope("", (), |()| _ = self.supply.compare_and_set(Supply::Enough, Supply::Low));
     }
 
     pub(super) fn len(&self) -> usize {
@@ -70,7 +80,7 @@ impl<R: Runtime> Deque<R> {
 
     /// Adds the newest fork, and returns how many there are. `reserve` of them are enough.
     pub(super) fn push(&self, task: Task<R>, root: Ticket<R>, reserve: usize) -> usize {
-        R::scope("push", task, |task| {
+        R::scope("", task, |task| {
             let mut forks = self.forks.lock();
             forks.root = Some(root);
             forks.tasks.push_back(task);
@@ -121,7 +131,7 @@ impl<R: Runtime> Deque<R> {
         R::scope("", (), |()| !self.is_empty() && self.forks.lock().root == Some(root))
     }
 
-    fn restock(&self, forks: &mut Forks<R>, reserve: usize) {
+    fn restock(&self, forks: &mut Contents<R>, reserve: usize) {
         let supply = match forks.tasks.len() {
             0 => {
                 forks.root = None;

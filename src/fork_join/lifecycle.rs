@@ -11,6 +11,7 @@ use crate::{Admission, DropReason, Rejected, RunState, Task};
 
 impl<R: Runtime> ExecutorService<R> for ForkJoinHandle<R> {
     /// Running tasks can still fork. The common pool ignores it.
+    #[track_caller]
     fn shutdown(&self) {
         if self.shared.kind == Kind::Common {
             return;
@@ -26,6 +27,7 @@ impl<R: Runtime> ExecutorService<R> for ForkJoinHandle<R> {
 
     /// It returns the submissions. From then on a [forked](super::fork) task is dropped instead of
     /// started. The common pool ignores it.
+    #[track_caller]
     fn shutdown_now(&self) -> Vec<Task<R>> {
         if self.shared.kind == Kind::Common {
             return Vec::new();
@@ -51,6 +53,7 @@ impl<R: Runtime> ExecutorService<R> for ForkJoinHandle<R> {
         self.run_state() == RunState::Terminated
     }
 
+    #[track_caller]
     fn wait_terminated(&self, timeout: Timeout) -> Result<(), WaitError> {
         wait_until("fork_join.await_termination", timeout, |waiter| {
             let mut crew = self.shared.crew.lock();

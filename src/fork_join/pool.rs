@@ -100,6 +100,7 @@ impl<R: Runtime> ForkJoinHandle<R> {
     /// # Errors
     /// The pool is shut down, or has no worker and could start none. The task will not run, and is
     /// in the error.
+    #[track_caller]
     pub fn execute(&self, task: impl Into<Task<R>>) -> Result<Admission<R>, Rejected<R>> {
         R::scope("fork_join.execute", task.into().in_current_span(), |task| {
             let ticket = task.ticket();
@@ -147,6 +148,7 @@ impl<R: Runtime> ForkJoinHandle<R> {
 }
 
 impl<R: Runtime> Executor<R> for ForkJoinHandle<R> {
+    #[track_caller]
     fn execute_task(&self, task: Task<R>) -> Result<Admission<R>, Rejected<R>> {
         self.execute(task)
     }

@@ -18,7 +18,7 @@ use crate::failure::{catch, dismiss};
 use crate::pool::{Reason, SpawnError};
 use crate::runtime::{Atomic, Runtime};
 use crate::thread::{Thread, ThreadSpec};
-use crate::{DropReason, Failure, Rejected, Task};
+use crate::{DropReason, Failure, Rejected, Task, Ticket};
 use std::io;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
@@ -40,7 +40,12 @@ impl<R: Runtime> ForkJoinHandle<R> {
         R::scope("", (), |()| self.is_short() && self.shared.searching.get() == 0)
     }
 
-    pub(super) fn is_short(&self) -> bool {
+    /// Whether a worker is looking for a task, or could be told to.
+    pub(super) fn has_free_worker(&self) -> bool {
+        R::scope("", (), |()| self.is_short() || self.shared.searching.get() > 0)
+    }
+
+    fn is_short(&self) -> bool {
         self.glance(|summary| summary.staffing == Staffing::Short)
     }
 
@@ -69,10 +74,7 @@ impl<R: Runtime> ForkJoinHandle<R> {
 
     /// Wakes the first sleeping joiner that `is_chosen`, and tells whether there was one.
     #[inline]
-    pub(super) fn wake_joiner(
-        &self,
-        is_chosen: impl Fn(usize, crate::Ticket<R>) -> bool + Sync,
-    ) -> bool {
+    pub(super) fn wake_joiner(&self, is_chosen: impl Fn(usize, Ticket<R>) -> bool + Sync) -> bool {
         let is_chosen =
             |seat, activity| matches!(activity, Activity::Joining(root) if is_chosen(seat, root));
         R::scope("", (), |()| {

@@ -4,11 +4,11 @@ use super::crew::{Activity, Staffing};
 use super::deque::{Deque, Wanted};
 use super::{ForkJoinHandle, Local};
 use crate::executor::Supervisor;
-use crate::failure::catch;
+use crate::failure::{catch, contain};
 use crate::runtime::{Atomic, Counter, Runtime};
 use crate::sync::Timeout;
 use crate::thread::Thread;
-use crate::{DropReason, Failure, Panic, RunState, Semantics, Task, Ticket};
+use crate::{Failure, Panic, RunState, Task, Ticket};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
@@ -44,6 +44,7 @@ impl<R: Runtime> Worker<R> {
     pub(super) fn serve(self) {
         Local::with(|local| _ = local.worker.set(self.clone()));
         R::repeat("run_worker", (), |()| {
+            R::spin_until(|| self.sees_work());
             let job = self.find_job();
             self.pool.stop_searching();
             let Some(job) = job else { return self.await_work() };
@@ -117,7 +118,7 @@ impl<R: Runtime> Worker<R> {
     /// A fork catches its own panics, and tells its joiner if it is dropped.
     fn run_fork(&self, task: Task<R>) {
         if self.pool.glance(|summary| summary.is_stopped) {
-            drop(task.kept_back(DropReason::ShutDown));
+            contain::<R>(|| drop(task));
         } else {
             task.run();
         }
@@ -192,20 +193,5 @@ impl<R: Runtime> Worker<R> {
                 Call::SleepOn(if is_spare { left } else { Timeout::Never })
             }
         })
-    }
-}
-
-/// The origin of its forks. A cancelled fork stays in the deque, and is dropped in its turn.
-impl<R: Runtime> Supervisor<R> for Worker<R> {
-    fn semantics(&self) -> Semantics {
-        Semantics::Juc
-    }
-
-    fn withdraw(self: Arc<Self>, _: Ticket<R>) -> Option<Task<R>> {
-        None
-    }
-
-    fn report(&self, failure: Failure<R>) {
-        self.pool.shared.report(failure);
     }
 }

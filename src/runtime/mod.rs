@@ -21,6 +21,7 @@
 mod ambient;
 mod container;
 mod guest;
+mod lending;
 mod opaque;
 mod os;
 mod primitives;
@@ -29,6 +30,7 @@ pub use ambient::{Commons, Locals};
 pub(crate) use container::Container;
 pub(crate) use guest::calling;
 pub use guest::{is_own_code, is_own_source};
+pub use lending::{CheckedCell, Lease};
 pub(crate) use opaque::Opaque;
 pub use os::Os;
 pub(crate) use os::Serial;
@@ -42,7 +44,12 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 /// Threads, the objects that they share, and the clock.
-pub trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
+///
+/// # Safety
+/// [`join`](crate::fork_join::join) lends a part of one thread's stack to another. So the atomics,
+/// cells, leases and locals must do what their documentation says.
+#[allow(unsafe_code)]
+pub unsafe trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     /// A sequentially consistent word.
     type Atomic<T: Word>: Atomic<T>;
     /// A figure kept for monitoring.
@@ -53,6 +60,10 @@ pub trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     type Lock: Lock;
     /// Where one thread sleeps.
     type Parker: Parker;
+    /// Data that threads use in turn, with no lock.
+    type Cell<T: Hash>: CheckedCell<T>;
+    /// Leave to use a part of another thread's stack.
+    type Lease: Lease;
     /// A name that no other live value has.
     type Identity: Copy + Debug + Eq + Hash + Send + Sync + 'static;
 
@@ -98,6 +109,13 @@ pub trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     #[inline(always)]
     fn is_running() -> bool {
         true
+    }
+
+    /// Polls `is_ready` for a moment, in the hope of saving a sleep, and tells whether it came true.
+    /// It may give up at once, as a model does, so `is_ready` must change nothing that matters.
+    fn spin_until(is_ready: impl Fn() -> bool) -> bool {
+        let _ = is_ready;
+        false
     }
 
     /// Any number below `count`, where every one of them is correct. A search tries them all.

@@ -1,6 +1,7 @@
 //! Real threads and the real clock: the one place in the library that may use std's.
 #![allow(clippy::disallowed_types, clippy::disallowed_methods)]
 
+use super::lending::{OsCell, OsLease};
 use super::{Atomic, Commons, Counter, Locals, Lock, Mutex, Parker, Runtime, Word};
 use crate::failure::contain;
 use crate::thread::{Thread, ThreadSpec};
@@ -12,7 +13,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{self, Arc, Condvar, LazyLock, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{io, ptr, thread};
+use std::{hint, io, ptr, thread};
 
 /// The operating system's threads and monotonic clock. Every executor's default runtime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,18 +22,27 @@ pub enum Os {}
 /// Threads take identities in blocks, so that making a task touches no shared cache line.
 const IDENTITY_BLOCK: u64 = 1 << 16;
 
+/// `spin_until` pauses this often, twice as long each time, and then yields this often. Together
+/// they take about as long as waking a thread does.
+const SPINS: u32 = 5;
+const YIELDS: u32 = 24;
+
 thread_local! {
     static CURRENT: OnceCell<Thread> = const { OnceCell::new() };
     static LOCALS: Locals<Os> = Locals::default();
     static NEXT_IDENTITY: Cell<u64> = const { Cell::new(0) };
 }
 
-impl Runtime for Os {
+// SAFETY: each object is std's, and each thread has locals of its own.
+#[allow(unsafe_code)]
+unsafe impl Runtime for Os {
     type Atomic<T: Word> = OsAtomic<T>;
     type Counter = OsAtomic<u64>;
     type Mutex<T: Hash + Send + 'static> = OsMutex<T>;
     type Lock = OsLock;
     type Parker = OsParker;
+    type Cell<T: Hash> = OsCell<T>;
+    type Lease = OsLease;
     type Identity = u64;
 
     #[inline]
@@ -94,12 +104,19 @@ impl Runtime for Os {
         CURRENT.with(|current| f(current.get_or_init(Thread::new)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_locals<T>(f: impl FnOnce(&Locals<Self>) -> T) -> T {
-        if LOCALS.try_with(|_| ()).is_err() {
-            return f(&Locals::default());
+        #[cold]
+        #[inline(never)]
+        fn with_stand_in<T>(f: impl FnOnce(&Locals<Os>) -> T) -> T {
+            f(&Locals::default())
         }
-        LOCALS.with(f)
+        match LOCALS.try_with(ptr::from_ref) {
+            // SAFETY: a thread-local that is alive is destroyed only after the calls that its thread
+            // is in have returned. `LocalKey::with` says the same, but is not inlined into `join`.
+            Ok(locals) => f(unsafe { &*locals }),
+            Err(_) => with_stand_in(f),
+        }
     }
 
     #[inline]
@@ -115,6 +132,17 @@ impl Runtime for Os {
     fn now() -> Duration {
         static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
         ORIGIN.elapsed()
+    }
+
+    fn spin_until(is_ready: impl Fn() -> bool) -> bool {
+        (0..SPINS + YIELDS).any(|round| {
+            if round < SPINS {
+                (0..2 << round).for_each(|_| hint::spin_loop());
+            } else {
+                thread::yield_now();
+            }
+            is_ready()
+        })
     }
 }
 

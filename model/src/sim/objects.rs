@@ -1,10 +1,14 @@
 //! The simulator's shared objects. Each is a handle to a word in the [`World`](super::World).
 
+mod lease;
+
+pub use lease::SimLease;
+
 use super::guest::take_turn;
 use super::world::{self, Object, PeekBlocked, stop_before};
 use super::{Counters, Digest, ObjectId, Op, Permit};
 use crate::properties::{Access, Role};
-use juc::runtime::{Atomic, Counter, Lock, Mutex, Parker, Word};
+use juc::runtime::{Atomic, CheckedCell, Counter, Lock, Mutex, Parker, Word};
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
@@ -208,10 +212,31 @@ impl<T: Hash + Send + 'static> Mutex<T> for SimMutex<T> {
     type Guard<'a> = SimMutexGuard<'a, T>;
 
     fn new(label: &'static str, data: T) -> Self {
-        Self(Handle::create(label, 0, || Digest::of(&data)), sync::Mutex::new(data))
+        Self::holding(label, data)
     }
 
     fn lock(&self) -> SimMutexGuard<'_, T> {
+        self.guard()
+    }
+}
+
+/// The lock lets the search see what passes through a cell. It looks for no data race.
+impl<T: Hash> CheckedCell<T> for SimMutex<T> {
+    fn new(label: &'static str, data: T) -> Self {
+        Self::holding(label, data)
+    }
+
+    fn with_mut<O>(&self, access: impl FnOnce(*mut T) -> O) -> O {
+        access(&raw mut *self.guard())
+    }
+}
+
+impl<T: Hash> SimMutex<T> {
+    fn holding(label: &'static str, data: T) -> Self {
+        Self(Handle::create(label, 0, || Digest::of(&data)), sync::Mutex::new(data))
+    }
+
+    fn guard(&self) -> SimMutexGuard<'_, T> {
         let handle = if world::with(|world| world.peek.is_some()) {
             if self.0.read() != 0 {
                 std::panic::resume_unwind(Box::new(PeekBlocked));

@@ -2,7 +2,7 @@
 
 use super::fiber::Fiber;
 use super::guest::{self, Author, Visit, take_turn};
-use super::objects::{Handle, SimAtomic, SimCounter, SimLock, SimMutex, SimParker};
+use super::objects::{Handle, SimAtomic, SimCounter, SimLease, SimLock, SimMutex, SimParker};
 use super::world::{self, Abandoned, Forgetting, SimThread, World, stop_before};
 use super::{CLOCK, Coverage, Digest, Op, ThreadId};
 use crate::harness::{Instrumented, Note, Placement, Question, ScriptedPanic, UNOBTAINABLE_STACK};
@@ -32,12 +32,17 @@ impl Hash for Identity {
     }
 }
 
-impl Runtime for Sim {
+// SAFETY: one simulated thread runs at a time, each has locals of its own, and a thread that is
+// unwound takes its borrowers with it.
+#[allow(unsafe_code)]
+unsafe impl Runtime for Sim {
     type Atomic<T: Word> = SimAtomic<T>;
     type Counter = SimCounter;
     type Mutex<T: Hash + Send + 'static> = SimMutex<T>;
     type Lock = SimLock;
     type Parker = SimParker;
+    type Cell<T: Hash> = SimMutex<T>;
+    type Lease = SimLease;
     type Identity = Identity;
 
     /// A thread's memory differs from every other live thread's, and never recurs once it has made
