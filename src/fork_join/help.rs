@@ -2,7 +2,7 @@
 
 use super::crew::Activity;
 use super::deque::Wanted;
-use super::worker::{Job, Worker};
+use super::worker::Worker;
 use super::{Local, LocalOrder};
 use crate::runtime::Runtime;
 use crate::sync::Timeout;
@@ -42,10 +42,12 @@ impl<R: Runtime> Worker<R> {
             if is_done() {
                 return Break(());
             }
-            let own = self.deque.pop(LocalOrder::Lifo, awaited, reserve).map(Job::Own);
-            match own.or_else(|| self.steal(Wanted::Under(root))) {
-                Some(job) => self.run(job),
-                None => self.await_join(root, &is_done),
+            if let Some(task) = self.deque.pop(LocalOrder::Lifo, awaited, reserve) {
+                self.run_fork(task);
+            } else if let Some(job) = self.steal(Wanted::Under(root)) {
+                self.run(job);
+            } else {
+                self.await_join(root, &is_done);
             }
             Continue(())
         });

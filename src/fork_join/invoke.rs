@@ -1,7 +1,7 @@
 //! Running a closure that borrows in a pool, from outside it.
 
-use super::blocking::uninterruptibly;
 use super::frame::{Fate, Unshared};
+use super::managed::uninterruptibly;
 use super::{ForkJoinHandle, Local};
 use crate::pool::Reason;
 use crate::runtime::{Atomic, Runtime};

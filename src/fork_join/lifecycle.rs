@@ -1,6 +1,7 @@
 //! Shutting down. A pool is `Tidying` from when its work is over until its last worker has left.
 
 use super::crew::Activity;
+use super::managed::uninterruptibly;
 use super::pool::Kind;
 use super::{ForkJoinHandle, ForkJoinPool, Local};
 use crate::executor::{Executor, ExecutorService, Origin, forward_service};
@@ -102,7 +103,7 @@ impl<R: Runtime> ForkJoinHandle<R> {
         if Local::<R>::with(|local| local.worker.get().is_some_and(|it| it.pool.is(self))) {
             return;
         }
-        super::blocking::uninterruptibly::<R>(|| self.wait_terminated(Timeout::Never));
+        uninterruptibly::<R>(|| self.wait_terminated(Timeout::Never));
         self.shared.container.join_all();
     }
 }

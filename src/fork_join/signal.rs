@@ -103,7 +103,12 @@ impl<R: Runtime> ForkJoinHandle<R> {
             if attempt < ATTEMPTS {
                 return Continue(attempt + 1);
             }
-            if let Some(task) = self.has_no_worker().then(|| submissions.poll()).flatten() {
+            // Whoever is starting another will come here if that fails. Were both to go on, each
+            // could keep seeing the other's worker.
+            if !self.has_no_worker() {
+                return Break(());
+            }
+            if let Some(task) = submissions.poll() {
                 // Wrapped, so that its future does not take it for rejected: it was accepted.
                 let task = task.kept_back(DropReason::NoThread);
                 let given_up = Rejected::new(Task::from(|| task.run()), Reason::NoThread(error));
@@ -125,8 +130,8 @@ impl<R: Runtime> ForkJoinHandle<R> {
         }
         let thread = Thread::new();
         let seat = crew.enrol(thread.clone());
-        let worker = Worker::new(self.clone(), seat, Arc::clone(&crew.seats[seat].deque));
-        Some(Recruit::Unstarted(worker, thread))
+        let deque = Arc::clone(&crew.seats[seat].deque);
+        Some(Recruit::Unstarted(Worker { pool: self.clone(), seat, deque }, thread))
     }
 
     fn start(&self, worker: Worker<R>, thread: Thread<R>) -> Result<(), SpawnError> {

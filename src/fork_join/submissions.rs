@@ -4,6 +4,7 @@ use super::Padded;
 use crate::runtime::{Atomic, Mutex, Runtime};
 use crate::{Task, Ticket};
 use std::collections::VecDeque;
+use std::hash::Hash;
 use std::mem;
 
 /// First in, first out. Submitters fill one buffer while workers empty another, so the two sides
@@ -97,7 +98,7 @@ impl<R: Runtime> Submissions<R> {
         R::scope("", (), |()| self.inlet.lock().closed = true);
     }
 
-    fn with_all<O: std::hash::Hash>(&self, f: impl Fn(&mut VecDeque<Task<R>>) -> O + Sync) -> O {
+    fn with_all<O: Hash>(&self, f: impl Fn(&mut VecDeque<Task<R>>) -> O + Sync) -> O {
         R::scope("", (), |()| {
             let mut outlet = self.outlet.lock();
             let mut inlet = self.inlet.lock();

@@ -1,6 +1,6 @@
 //! Forks that own their data, and are joined through a handle.
 
-use super::blocking::uninterruptibly;
+use super::managed::uninterruptibly;
 use super::slot::{Slot, Status};
 use super::{ForkJoinPool, Forks, Local};
 use crate::runtime::{Atomic, Os, Runtime};

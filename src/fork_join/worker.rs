@@ -9,6 +9,7 @@ use crate::runtime::{Atomic, Counter, Runtime};
 use crate::sync::Timeout;
 use crate::thread::Thread;
 use crate::{Failure, Panic, RunState, Task, Ticket};
+use std::hash::Hash;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
@@ -19,11 +20,10 @@ pub(super) struct Worker<R: Runtime> {
     pub(super) deque: Arc<Deque<R>>,
 }
 
-/// A task that a worker has taken.
+/// A task that a worker has taken from someone else.
 #[derive(Hash)]
 pub(super) enum Job<R: Runtime> {
     Submitted(Task<R>),
-    Own(Task<R>),
     Stolen { task: Task<R>, root: Ticket<R>, victim: usize },
 }
 
@@ -36,10 +36,6 @@ enum Call {
 }
 
 impl<R: Runtime> Worker<R> {
-    pub(super) fn new(pool: ForkJoinHandle<R>, seat: usize, deque: Arc<Deque<R>>) -> Self {
-        Self { pool, seat, deque }
-    }
-
     /// The body of its thread. At the top of each round it counts as searching.
     pub(super) fn serve(self) {
         Local::with(|local| _ = local.worker.set(self.clone()));
@@ -49,12 +45,9 @@ impl<R: Runtime> Worker<R> {
             self.pool.stop_searching();
             let Some(job) = job else { return self.await_work() };
             self.signal_if_work();
-            R::repeat("", Some(job), |job| match job.or_else(|| self.find_job()) {
-                Some(job) => {
-                    self.run_to_the_end(job);
-                    Continue(None)
-                }
-                None => Break(()),
+            R::repeat("", job, |job| {
+                self.run_to_the_end(job);
+                self.find_job().map_or(Break(()), Continue)
             });
             self.pool.shared.searching.get_and_update(|count| count + 1);
             Continue(())
@@ -78,15 +71,18 @@ impl<R: Runtime> Worker<R> {
         let pool = &*self.pool.shared;
         let root = match &job {
             Job::Stolen { root, .. } => *root,
-            Job::Submitted(task) | Job::Own(task) => task.ticket(),
+            Job::Submitted(task) => task.ticket(),
         };
         Local::with(|local| local.root.set(Some(root)));
-        R::repeat("", job, |job| {
+        self.clear_stale_interrupt();
+        self.run(job);
+        R::repeat("", (), |()| {
+            let Some(task) = self.deque.pop(pool.order, None, pool.shared_forks) else {
+                return Break(());
+            };
             self.clear_stale_interrupt();
-            self.run(job);
-            self.deque
-                .pop(pool.order, None, pool.shared_forks)
-                .map_or(Break(()), |task| Continue(Job::Own(task)))
+            self.run_fork(task);
+            Continue(())
         });
         Local::<R>::with(|local| local.root.set(None));
     }
@@ -107,7 +103,6 @@ impl<R: Runtime> Worker<R> {
                     self.pool.shared.report(Failure::Uncaught(Panic::new(panic)));
                 }
             }
-            Job::Own(task) => self.run_fork(task),
             Job::Stolen { task, victim, .. } => {
                 self.run_fork(task);
                 self.pool.wake_joiner(|seat, _| seat == victim);
@@ -116,7 +111,7 @@ impl<R: Runtime> Worker<R> {
     }
 
     /// A fork catches its own panics, and tells its joiner if it is dropped.
-    fn run_fork(&self, task: Task<R>) {
+    pub(super) fn run_fork(&self, task: Task<R>) {
         if self.pool.glance(|summary| summary.is_stopped) {
             contain::<R>(|| drop(task));
         } else {
@@ -133,7 +128,7 @@ impl<R: Runtime> Worker<R> {
     }
 
     /// Tries the other workers' deques in turn, from the next seat on.
-    pub(super) fn scan<T: std::hash::Hash>(
+    pub(super) fn scan<T: Hash>(
         &self,
         attempt: impl Fn(usize, &Deque<R>) -> Option<T> + Sync,
     ) -> Option<T> {
