@@ -15,6 +15,10 @@ fn job(text: &str) -> Conformance {
     Conformance::new(&common::scenario(text)).unwrap().runs(RUNS)
 }
 
+fn read(name: &str) -> String {
+    std::fs::read_to_string(common::scenario_path(name)).unwrap()
+}
+
 fn names(report: &Report, text: &str) -> Vec<String> {
     report.disagreements.iter().map(|found| found.name(&common::scenario(text))).collect()
 }
@@ -198,6 +202,76 @@ fn the_scenarios_of_futures_and_of_the_fair_hand_off_agree() {
 }
 
 #[test]
+fn timers_fire_exactly_on_virtual_time() {
+    let text = "
+        pool = { kind = 'scheduled', core = 3 }
+        threads.client = ['schedule-at-rate Rate 1h 1h', 'schedule-with-delay Delay 1h 1h',
+            'schedule Once 1y', 'sleep 59m59s', 'settle', 'expect runs Rate == 0 and timers >= 1',
+            'sleep 3h1s', 'settle', 'expect runs Rate == 4 and started Rate == 4h',
+            'expect runs Delay == 3 and started Delay == 4h', 'shutdown', 'get Once',
+            'expect last is ok and now == 1y']
+        tasks = { Rate = ['sleep 30m'], Delay = ['sleep 30m'] }";
+    agrees(text, "Rate cancelled, Delay cancelled, Once ran");
+}
+
+#[test]
+fn a_wrong_expectation_about_timers_is_caught() {
+    let conditions =
+        ["runs A == 2", "started A == 24ms", "timers == 0", "queued == 1", "B is pending"];
+    let expects = conditions.map(|condition| format!("'expect {condition}'")).join(", ");
+    let text = format!(
+        "pool = {{ kind = 'scheduled', core = 1 }}
+        threads.client = ['schedule-at-rate A 5ms 10ms', 'schedule B 1h', 'cancel B', 'sleep 25ms',
+            'settle', {expects}, 'shutdown']"
+    );
+    let report = or_skip!(java::compare(&job(&text)));
+    assert_eq!(names(&report, &text), conditions.map(|condition| format!("expect: {condition}")));
+    for (found, read) in report.disagreements.iter().zip(["3", "25ms", "1", "2", "cancelled"]) {
+        let why = found.explain(&report);
+        assert!(why.contains(&format!("20 of 20 runs on the JVM, where it read {read}.")), "{why}");
+    }
+}
+
+#[test]
+fn the_scenarios_of_timers_agree() {
+    let mut compared = 0;
+    for entry in common::scenario_path("timers").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_string_lossy();
+        let text = read(&format!("timers/{name}"));
+        if name == "go-on.toml" || !common::scenario(&text).semantics.contains(&Semantics::Jdk) {
+            continue;
+        }
+        let report = or_skip!(java::compare(&job(&text)));
+        assert_eq!(names(&report, &text), [""; 0], "{name}");
+        assert_eq!(report.verdict(), Verdict::Sampled, "{name}");
+        compared += 1;
+    }
+    assert!(compared > 10);
+}
+
+#[test]
+fn a_plain_pools_delay_queue_holds_tasks_back() {
+    let text = "
+        pool = { core = 1, queue = 'delay', capacity = 'unbounded' }
+        threads.client = ['offer A delay 2h', 'submit B delay 1h', 'offer C delay 2h',
+            'put D delay 2h', 'poll', 'expect last is failed', 'take 1m',
+            'expect last is timed-out', 'submit E delay 1h', 'get E', 'expect now == 61m']
+        check.finally = ['started B == 0 and started A == 2h and A before C and C before D']";
+    agrees(text, "A ran, B ran, C ran, D ran, E ran");
+}
+
+#[test]
+fn a_run_whose_worker_spins_is_no_agreement() {
+    let text = "
+        pool = { kind = 'scheduled', core = 0, keep-alive = '0s' }
+        threads.client = ['schedule A 1h']";
+    let report = or_skip!(java::compare(&job(text)));
+    assert_eq!(report.abandoned[&Excess::Spinning], RUNS);
+    assert_eq!(report.verdict(), Verdict::Incomplete);
+}
+
+#[test]
 fn names_are_never_code() {
     let text = r#"
         pool = { core = 1, capacity = 1 }
@@ -333,12 +407,20 @@ fn what_a_jvm_cannot_run_is_refused() {
         ("hooks.terminated = ['if core == 1: await-termination 1s']", "terminated hook"),
         ("hooks.terminated = ['shutdown-gracefully 1s 1s']", "terminated hook"),
         ("threads.tuner = ['set-capacity 2']", "`set-capacity`"),
-        ("threads.other = ['submit A delay 1s']", "`delay`"),
+        ("threads.other = ['settle', 'purge', 'expect timers == 0']", "`timers`"),
+        ("threads.other = ['if timers == 0: purge']", "`timers`"),
         ("pool.queue = 'priority'", "priority queue has a capacity"),
-        ("pool.queue = 'delay'", "delay queue"),
+        ("pool.queue = 'delay'", "delay queue has a capacity"),
     ] {
-        let refusal = Conformance::new(&common::scenario(&format!("{usual}\n{more}"))).unwrap_err();
-        assert!(matches!(refusal, ConformError::Unsupported { .. }));
-        assert!(refusal.to_string().contains(expected), "{refusal}");
+        is_refused(&format!("{usual}\n{more}"), expected);
     }
+    let delay_queue = "pool = { core = 1, queue = 'delay', capacity = 'unbounded' }";
+    is_refused(&format!("{delay_queue}\nthreads.client = ['invoke-any A']"), "`invoke-any`");
+    is_refused(&read("timers/go-on.toml"), "`go-on`");
+}
+
+fn is_refused(text: &str, expected: &str) {
+    let refusal = Conformance::new(&common::scenario(text)).unwrap_err();
+    assert!(matches!(refusal, ConformError::Unsupported { .. }));
+    assert!(refusal.to_string().contains(expected), "{refusal}");
 }

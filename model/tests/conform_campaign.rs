@@ -37,9 +37,10 @@ fn campaign(
     Some(results)
 }
 
-fn stepwise(scenarios: u64, runs: u64) {
-    let generate =
-        |dice: &mut Seeded| Some(common::scenario(&generate::stepwise(dice, STEPWISE_STEPS)));
+fn stepwise(scenarios: u64, runs: u64, is_scheduled: bool) {
+    let generate = |dice: &mut Seeded| {
+        Some(common::scenario(&generate::stepwise(dice, STEPWISE_STEPS, is_scheduled)))
+    };
     let results = or_skip!(campaign(scenarios, runs, generate));
     let (mut expected, mut loose) = (0, 0);
     for (scenario, report) in &results {
@@ -61,13 +62,33 @@ fn stepwise(scenarios: u64, runs: u64) {
          cancel and purge are {on_futures:?} of the steps"
     );
     assert!(!on_futures.contains(&0), "a step on futures never came up");
+    if is_scheduled {
+        let words = [
+            "\"schedule ",
+            "\"schedule-at-rate",
+            "\"schedule-with-delay",
+            "-shutdown o",
+            "-cancel o",
+        ];
+        let (on_timers, timers) = (words.map(count), count("expect timers"));
+        println!(
+            "{words:?} are {on_timers:?} of the steps, and `timers` is expected after {timers}"
+        );
+        assert!(!on_timers.contains(&0), "a step on timers never came up");
+        assert!(timers * 2 > steps && count("expect runs") > steps, "too few counts are expected");
+    }
     assert!(steps > results.len() * STEPWISE_STEPS / 2, "the scenarios are too short");
     assert!(loose * 20 < expected, "too few expectations are exact");
 }
 
-fn racing(scenarios: u64, runs: u64) {
+/// Java has no `go-on`.
+fn racing_with_timers(dice: &mut Seeded, most_steps: usize) -> String {
+    generate::racing_with_timers(dice, most_steps).replace(" go-on", "")
+}
+
+fn racing(scenarios: u64, runs: u64, text: fn(&mut Seeded, usize) -> String) {
     let generate = |dice: &mut Seeded| {
-        let text = format!("clock = \"racing\"\n{}", generate::racing(dice, RACING_STEPS));
+        let text = format!("clock = \"racing\"\n{}", text(dice, RACING_STEPS));
         let scenario = common::scenario(&text);
         let search = Search::new(&scenario, Semantics::Jdk).extent(Extent::AllViolations);
         (search.most_states(RACING_STATES).run().coverage == Coverage::Complete).then_some(scenario)
@@ -96,22 +117,44 @@ fn size(usual: u64) -> u64 {
 
 #[test]
 fn some_stepwise_scenarios_agree_on_every_figure() {
-    stepwise(25, 2);
+    stepwise(25, 2, false);
+}
+
+#[test]
+fn some_stepwise_scenarios_with_timers_agree_on_every_figure() {
+    stepwise(20, 2, true);
 }
 
 #[test]
 fn some_racing_scenarios_show_only_outcomes_of_the_search() {
-    racing(20, 40);
+    racing(20, 40, generate::racing);
+}
+
+#[test]
+fn some_racing_scenarios_with_timers_show_only_outcomes_of_the_search() {
+    racing(10, 40, racing_with_timers);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn a_thousand_stepwise_scenarios_agree_on_every_figure() {
-    stepwise(size(1000), 3);
+    stepwise(size(1000), 3, false);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn hundreds_of_stepwise_scenarios_with_timers_agree_on_every_figure() {
+    stepwise(size(400), 3, true);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn hundreds_of_racing_scenarios_show_only_outcomes_of_the_search() {
-    racing(size(300), 200);
+    racing(size(300), 200, generate::racing);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn a_hundred_racing_scenarios_with_timers_show_only_outcomes_of_the_search() {
+    racing(size(100), 200, racing_with_timers);
 }

@@ -1,5 +1,5 @@
-//! Runs a scenario on a real `java.util.concurrent.ThreadPoolExecutor`, and compares what happens
-//! with what the search allows. `docs/conform.md` is the manual.
+//! Runs a scenario on a real `ThreadPoolExecutor` or `ScheduledThreadPoolExecutor`, and compares
+//! what happens with what the search allows. `docs/conform.md` is the manual.
 
 mod error;
 mod jvm;

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! pool CORE MAX KEEP-ALIVE CORE-TIMEOUT POLICY QUEUE CAPACITY
+//! policy NAME ON
 //! clock racing|patient UNTIL
 //! gates COUNT
 //! thread STEP...
@@ -16,17 +17,16 @@
 //! place, so none of the user's text reaches the JVM. `reply.rs` has the answers.
 
 use crate::scenario::{
-    Atom, Clock, Comparison, Condition, FutureRef, Hook, Policy, Quantity, QueueKind, Scenario,
-    Step, Submission, Target, TaskRef,
+    Atom, Cadence, Clock, Comparison, Condition, ConditionId, FutureRef, Hook, Policy, PoolKind,
+    Quantity, QueueKind, Repetition, Scenario, Step, Submission, Target, TaskRef, TimerPolicy,
 };
+use juc::scheduled::AfterFailure;
 use juc::{Limit, Semantics};
 use std::fmt::Display;
 use std::time::Duration;
 
 /// The words, or why a JVM cannot do what they would say.
 type Words = Result<String, String>;
-
-const REAL_DELAYS: &str = "Java's `DelayQueue` times its own waits, by the real clock";
 
 /// Every line but the last.
 pub(super) fn describe(scenario: &Scenario, clock: Clock) -> Words {
@@ -38,11 +38,20 @@ pub(super) fn describe(scenario: &Scenario, clock: Clock) -> Words {
             the pool's lock in the midst of the hook"
             .to_owned());
     }
+    if scripts(scenario).any(|script| counts_timers_in_motion(script, scenario)) {
+        return Err("a step counts `timers` with no `settle` just before it, and a JVM shows \
+            that figure only at a standstill"
+            .to_owned());
+    }
     let mut lines = vec![
         pool(scenario)?,
         format!("clock {clock} {}", optional(scenario.until.map(nanos))),
         format!("gates {}", scenario.gates.len()),
     ];
+    if let PoolKind::Scheduled(policies) = scenario.pool.kind {
+        let each = TimerPolicy::ALL.iter().zip(policies);
+        lines.extend(each.filter_map(|(policy, on)| Some(format!("policy {policy} {}", on?))));
+    }
     for thread in &scenario.threads {
         lines.push(format!("thread {}", steps(&thread.steps)?));
     }
@@ -70,12 +79,35 @@ fn awaits_termination(step: &Step) -> bool {
     }
 }
 
+fn scripts(scenario: &Scenario) -> impl Iterator<Item = &Vec<Step>> {
+    let threads = scenario.threads.iter().map(|thread| &thread.steps);
+    threads.chain(scenario.tasks.iter().map(|task| &task.steps)).chain(&scenario.hooks)
+}
+
+fn counts_timers_in_motion(script: &[Step], scenario: &Scenario) -> bool {
+    let counts_timers = |id: &ConditionId| {
+        scenario.conditions[id.0]
+            .atoms()
+            .flat_map(Atom::quantities)
+            .any(|it| it == Quantity::Timers)
+    };
+    let mut is_still = false;
+    script.iter().any(|step| {
+        let counts = match step {
+            Step::If(id, then) => {
+                counts_timers(id) || matches!(&**then, Step::Expect(id) if counts_timers(id))
+            }
+            Step::Expect(id) => counts_timers(id),
+            _ => false,
+        };
+        let in_motion = counts && !is_still;
+        is_still = matches!(step, Step::Settle) || (is_still && matches!(step, Step::Expect(_)));
+        in_motion
+    })
+}
+
 fn pool(scenario: &Scenario) -> Words {
     let pool = &scenario.pool;
-    let counts_timers = |atom: &Atom| atom.quantities().any(|it| it == Quantity::Timers);
-    if scenario.conditions.iter().flat_map(Condition::atoms).any(counts_timers) {
-        return Err("it counts `timers`, which the JVM's driver does not".to_owned());
-    }
     let policy = match pool.reject {
         Policy::Abort => "abort",
         Policy::CallerRuns => "caller-runs",
@@ -91,7 +123,16 @@ fn pool(scenario: &Scenario) -> Words {
         QueueKind::Priority(Limit::AtMost(_)) => {
             return Err("its priority queue has a capacity, and Java's is unbounded".to_owned());
         }
-        QueueKind::Delay(_) => return Err(format!("it has a delay queue, and {REAL_DELAYS}")),
+        QueueKind::Delay(Limit::AtMost(_)) => {
+            return Err("its delay queue has a capacity, and Java's is unbounded".to_owned());
+        }
+        QueueKind::Delay(_) if pool.kind != PoolKind::Plain => ("scheduled", 0),
+        QueueKind::Delay(_) if scenario.actions().any(|it| matches!(it, Step::InvokeAny(..))) => {
+            return Err(
+                "it has `invoke-any`, whose futures Java's `DelayQueue` cannot hold".to_owned()
+            );
+        }
+        QueueKind::Delay(_) => ("delay", 0),
     };
     let (core, max, keep_alive) = (size(pool.core)?, limit(pool.max)?, nanos(pool.keep_alive));
     Ok(format!("pool {core} {max} {keep_alive} {} {policy} {queue} {capacity}", pool.core_timeout))
@@ -107,20 +148,26 @@ fn steps(steps: &[Step]) -> Words {
 
 fn step(taken: &Step) -> Words {
     Ok(match *taken {
-        Step::Execute(one) => format!("execute {}", submission(&one)?),
-        Step::Submit(one) => format!("submit {}", submission(&one)?),
-        Step::InvokeAll(ref all, time) => format!("invoke-all {}", invocation(all, time)?),
-        Step::InvokeAny(ref all, time) => format!("invoke-any {}", invocation(all, time)?),
+        Step::Execute(one) => format!("execute {}", submission(&one)),
+        Step::Submit(one) | Step::Schedule(one, None) => format!("submit {}", submission(&one)),
+        Step::InvokeAll(ref all, time) => format!("invoke-all {}", invocation(all, time)),
+        Step::InvokeAny(ref all, time) => format!("invoke-any {}", invocation(all, time)),
         Step::Get(named, time) => format!("get {} {}", timeout(time), futures(named)),
         Step::Cancel(named) => format!("cancel false {}", futures(named)),
         Step::CancelAndInterrupt(named) => format!("cancel true {}", futures(named)),
         Step::Forget(named) => format!("forget {}", futures(named)),
-        Step::Schedule(..) | Step::SetPolicy(..) => {
-            return Err(format!("it has timers, and {REAL_DELAYS}"));
+        Step::Schedule(_, Some(Repetition { after_failure: AfterFailure::GoOn, .. })) => {
+            return Err(
+                "it has `go-on`, and in Java a periodic task that throws runs no more".to_owned()
+            );
         }
+        Step::Schedule(one, Some(Repetition { cadence, period, .. })) => {
+            format!("{} {} {}", Cadence::verb(Some(cadence)), nanos(period), submission(&one))
+        }
+        Step::SetPolicy(policy, on) => format!("set-policy {policy} {on}"),
         Step::Purge => "purge".to_owned(),
-        Step::Offer(one) => format!("offer {}", submission(&one)?),
-        Step::Put(one, time) => format!("put {} {}", timeout(time), submission(&one)?),
+        Step::Offer(one) => format!("offer {}", submission(&one)),
+        Step::Put(one, time) => format!("put {} {}", timeout(time), submission(&one)),
         Step::Poll => "poll".to_owned(),
         Step::Take(time) => format!("take {}", timeout(time)),
         Step::Drain => "drain".to_owned(),
@@ -156,18 +203,16 @@ fn step(taken: &Step) -> Words {
     })
 }
 
-fn submission(submission: &Submission) -> Words {
+fn submission(submission: &Submission) -> String {
     let Submission { task, copies, every, priority, delay, first_instance } = *submission;
-    if delay.is_some() {
-        return Err(format!("it gives a task a `delay`, and {REAL_DELAYS}"));
-    }
-    let (every, first) = (optional(every.map(nanos)), optional(first_instance));
-    Ok(format!("{} {copies} {every} {first} {}", task.0, optional(priority)))
+    let [every, delay] = [every, delay].map(timeout);
+    let (first, priority) = (optional(first_instance), optional(priority));
+    format!("{} {copies} {every} {first} {priority} {delay}", task.0)
 }
 
-fn invocation(submissions: &[Submission], time: Option<Duration>) -> Words {
-    let each = submissions.iter().map(submission).collect::<Result<Vec<_>, _>>()?;
-    Ok(format!("{} {} {}", timeout(time), each.len(), each.join(" ")))
+fn invocation(submissions: &[Submission], time: Option<Duration>) -> String {
+    let each: Vec<_> = submissions.iter().map(submission).collect();
+    format!("{} {} {}", timeout(time), each.len(), each.join(" "))
 }
 
 fn condition(condition: &Condition) -> String {

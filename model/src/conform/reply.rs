@@ -22,6 +22,8 @@ worded! {
         Threads = "threads",
         /// Tasks or hooks go on handing in a task, seemingly for ever.
         Instances = "instances",
+        /// A worker polls without pause for a task that is not due, so time cannot pass.
+        Spinning = "spinning",
     }
 }
 

@@ -115,6 +115,7 @@ fn print(scenario: &Scenario, report: &Report, version: &str) {
             Excess::Recursion => "`execute` recursed towards a stack overflow",
             Excess::Threads => "thousands of threads were alive at once",
             Excess::Instances => "tasks went on handing in tasks",
+            Excess::Spinning => "a worker polled without pause for a task that was not due",
         };
         output::labelled("gave up", &format!("{}, in which {why}", count(runs, "run")));
     }

@@ -30,7 +30,9 @@ final class Actor extends Thread {
     private boolean woken, interruptedInWait;
 
     // Used by this thread alone.
-    int depth;
+    int depth, emptyPolls;
+    /** What a wait counts as, if the queue makes one of its own accord. */
+    Wait queueWait;
     long declinedSpawns;
 
     Actor(Run run, Runnable body, long stackSize) {

@@ -9,17 +9,21 @@ class Caller extends AbstractExecutorService {
     final Run run;
     /** In the order in which the JDK makes futures of them, and hands them in. */
     final List<Job> jobs;
+    final long timeout, deadline;
     private int made;
     int handedIn;
 
-    Caller(Run run, List<Job> jobs) {
+    Caller(Run run, List<Job> jobs, long timeout) {
         this.run = run;
         this.jobs = jobs;
+        this.timeout = timeout;
+        deadline = run.clock.after(timeout);
     }
 
-    static JobFuture<String> submit(Run run, Job job) {
-        var caller = new Caller(run, List.of(job));
-        return (JobFuture<String>) caller.submit(caller.bodies().get(0));
+    static Handle submit(Run run, Job job) {
+        if (run.plan.isScheduled()) return Timer.once(run, job, null);
+        var caller = new Caller(run, List.of(job), Clock.NEVER);
+        return (Handle) caller.submit(caller.bodies().get(0));
     }
 
     List<Callable<String>> bodies() {
@@ -40,10 +44,10 @@ class Caller extends AbstractExecutorService {
         jobs.get(handedIn++).execute(carrier);
     }
 
-    @Override public void shutdown() { run.pool.shutdown(); }
-    @Override public List<Runnable> shutdownNow() { return run.pool.shutdownNow(); }
-    @Override public boolean isShutdown() { return run.pool.isShutdown(); }
-    @Override public boolean isTerminated() { return run.pool.isTerminated(); }
+    @Override public void shutdown() { run.pool.executor.shutdown(); }
+    @Override public List<Runnable> shutdownNow() { return run.pool.executor.shutdownNow(); }
+    @Override public boolean isShutdown() { return run.pool.executor.isShutdown(); }
+    @Override public boolean isTerminated() { return run.pool.executor.isTerminated(); }
     @Override public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
         return run.pool.terminatesWithin(unit.toNanos(timeout));
     }

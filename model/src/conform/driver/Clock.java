@@ -10,13 +10,13 @@ final class Clock {
     private final Thread conductor = Thread.currentThread();
     private final List<Actor> actors = new ArrayList<>();
     private final long until;
-    private long now;
+    private volatile long now;
 
     Clock(long until) {
         this.until = until;
     }
 
-    synchronized long now() {
+    long now() {
         return now;
     }
 
@@ -71,6 +71,11 @@ final class Clock {
         }
         return pool.queue.keepsWaiting(takers, putters)
                 && (mainLockIsStuck || pool.termination.holds(awaiting));
+    }
+
+    /** The idle workers that wait with a timer. It is exact only at a standstill. */
+    synchronized long timers() {
+        return actors.stream().filter(actor -> actor.wait == Actor.Wait.IDLE && actor.deadline != NEVER).count();
     }
 
     /** Lets one thread past its settle step, if any is at one. */

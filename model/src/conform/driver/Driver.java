@@ -1,10 +1,10 @@
 import java.io.BufferedReader;
-import java.io.IOException;
 import java.io.InputStreamReader;
 
 /** Reads scenarios on stdin and reports their runs on stdout. protocol.rs describes the lines. */
 final class Driver {
-    public static void main(String[] arguments) throws IOException, InterruptedException {
+    public static void main(String[] arguments) throws Exception {
+        Rewiring.install();
         Internals.require();
         say("ready " + Runtime.version());
         var input = new BufferedReader(new InputStreamReader(System.in));
@@ -35,6 +35,11 @@ final class Driver {
     static void say(String line) {
         System.out.println("juc " + line);
         if (System.out.checkError()) Runtime.getRuntime().halt(1);
+    }
+
+    /** For what a future has caught, as it catches everything. */
+    static void crashUnlessScripted(Throwable thrown) {
+        if (!(thrown instanceof Run.Panic || thrown instanceof Run.Over)) crash(thrown);
     }
 
     /** A fault in the driver must never pass for something that the pool did. */

@@ -5,12 +5,12 @@ import java.util.concurrent.CountDownLatch;
 /** The futures that steps name, which another thread may have yet to get. */
 final class Handles {
     interface Use {
-        String of(JobFuture<?> future) throws InterruptedException;
+        String of(Handle future) throws InterruptedException;
     }
 
     private static final class Slot {
         final CountDownLatch filled = new CountDownLatch(1);
-        JobFuture<?> future;
+        Handle future;
         /** What a step gets if there is no future. */
         String result;
     }
@@ -22,7 +22,7 @@ final class Handles {
         this.plan = plan;
     }
 
-    void keep(Job job, JobFuture<?> future) {
+    void keep(Job job, Handle future) {
         slot(job.task, job.number).future = future;
     }
 

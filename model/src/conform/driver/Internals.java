@@ -1,15 +1,18 @@
+import java.lang.reflect.Field;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.DelayQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** The private fields that the driver reads, as no public method tells them. It writes none. */
+/** The private fields that the driver reads, as no public method tells them, and the two that it sets. */
 final class Internals {
     /** A lock, and the condition on which threads wait under it. */
     record WaitList(ReentrantLock lock, Condition condition) {
@@ -43,7 +46,23 @@ final class Internals {
         if (queue instanceof PriorityBlockingQueue) {
             return waitList(PriorityBlockingQueue.class, queue, "lock", "notEmpty");
         }
-        return null;
+        var delayQueue = delayQueueClass(queue);
+        return delayQueue == null ? null : waitList(delayQueue, queue, "lock", "available");
+    }
+
+    /** The JDK's class, if this is a delay queue or a scheduled pool's, and otherwise null. */
+    static Class<?> delayQueueClass(BlockingQueue<?> queue) {
+        if (queue instanceof DelayQueue) return DelayQueue.class;
+        return queue.getClass().getEnclosingClass() == ScheduledThreadPoolExecutor.class ? queue.getClass() : null;
+    }
+
+    static void replaceCondition(BlockingQueue<?> delayQueue, Condition condition) {
+        set(delayQueueClass(delayQueue), delayQueue, "available", condition);
+    }
+
+    /** A scheduled pool takes no queue from its maker. */
+    static void replaceQueue(ThreadPoolExecutor pool, BlockingQueue<Runnable> queue) {
+        set(ThreadPoolExecutor.class, pool, "workQueue", queue);
     }
 
     /** Null also for a priority queue, which is never full. */
@@ -62,7 +81,8 @@ final class Internals {
         var pool = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
         ctl(pool);
         termination(pool);
-        for (var queue : List.of(pool.getQueue(), new ArrayBlockingQueue<>(1), new PriorityBlockingQueue<>())) {
+        for (var queue : List.of(pool.getQueue(), new ArrayBlockingQueue<>(1), new PriorityBlockingQueue<>(),
+                new DelayQueue<>(), new ScheduledThreadPoolExecutor(1).getQueue())) {
             takers(queue);
             putters(queue);
         }
@@ -75,11 +95,23 @@ final class Internals {
 
     private static Object field(Class<?> type, Object owner, String name) {
         try {
-            var field = type.getDeclaredField(name);
-            field.setAccessible(true);
-            return field.get(owner);
+            return opened(type, name).get(owner);
         } catch (ReflectiveOperationException missing) {
             throw new IllegalStateException(missing);
         }
+    }
+
+    private static void set(Class<?> type, Object owner, String name, Object value) {
+        try {
+            opened(type, name).set(owner, value);
+        } catch (ReflectiveOperationException missing) {
+            throw new IllegalStateException(missing);
+        }
+    }
+
+    private static Field opened(Class<?> type, String name) throws NoSuchFieldException {
+        var field = type.getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
     }
 }

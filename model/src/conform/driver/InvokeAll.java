@@ -7,14 +7,11 @@ import java.util.concurrent.TimeoutException;
 
 /** One call of the JDK's invokeAll, on virtual time. */
 final class InvokeAll extends Caller {
-    private final long timeout, deadline;
     /** The time ran out before every job was handed in. */
     private boolean cutShort;
 
     InvokeAll(Run run, List<Job> jobs, long timeout) {
-        super(run, jobs);
-        this.timeout = timeout;
-        deadline = run.clock.after(timeout);
+        super(run, jobs, timeout);
     }
 
     String call() throws InterruptedException {
@@ -23,7 +20,7 @@ final class InvokeAll extends Caller {
                 : invokeAll(bodies(), timeout == 0 ? 0 : Actor.OUT_OF_REACH, TimeUnit.NANOSECONDS);
         // Had the call thrown, no one would see the futures of the jobs that it never handed in.
         synchronized (run.clock) {
-            for (var job : jobs.subList(handedIn, jobs.size())) job.fate = "cancelled";
+            for (var job : jobs.subList(handedIn, jobs.size())) job.cancelUnsubmitted();
         }
         return futures.stream().anyMatch(Future::isCancelled) ? "timed-out" : "ok";
     }

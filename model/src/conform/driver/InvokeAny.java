@@ -1,3 +1,4 @@
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -13,14 +14,13 @@ import java.util.concurrent.TimeoutException;
  */
 final class InvokeAny extends Caller {
     private final Actor actor = Actor.current();
-    private final long timeout, deadline;
+    /** Each is a future of the JDK's own, which joins the completion queue when done. */
+    private final List<Future<?>> carriers = new ArrayList<>();
     private int resultsRead;
     private boolean endedByClock;
 
     InvokeAny(Run run, List<Job> jobs, long timeout) {
-        super(run, jobs);
-        this.timeout = timeout;
-        deadline = run.clock.after(timeout);
+        super(run, jobs, timeout);
     }
 
     String call() throws InterruptedException {
@@ -40,6 +40,7 @@ final class InvokeAny extends Caller {
 
     @Override
     public void execute(Runnable carrier) {
+        carriers.add((Future<?>) carrier);
         super.execute(carrier);
         beginWait();
     }
@@ -80,8 +81,7 @@ final class InvokeAny extends Caller {
         if (actor.wait != Actor.Wait.NONE) endedByClock = actor.end();
     }
 
-    /** Each carrier is a future of the JDK's own, which joins the completion queue when done. */
     private boolean hasUnreadResult() {
-        return jobs.stream().filter(job -> ((Future<?>) job.carrier).isDone()).count() > resultsRead;
+        return carriers.stream().filter(Future::isDone).count() > resultsRead;
     }
 }

@@ -72,11 +72,11 @@ final class Ledger {
 
     List<String> fates(Selection selection) {
         var chosen = select(selection);
-        return chosen.isEmpty() ? List.of("unsubmitted") : chosen.stream().map(job -> job.fate).toList();
+        return chosen.isEmpty() ? List.of("unsubmitted") : chosen.stream().map(Job::fate).toList();
     }
 
     long total(String fate) {
-        return jobs.stream().flatMap(List::stream).filter(job -> job.fate.equals(fate)).count();
+        return jobs.stream().flatMap(List::stream).filter(job -> job.fate().equals(fate)).count();
     }
 
     /** Counts a call of a hook, a refusal or a report. */
@@ -92,7 +92,7 @@ final class Ledger {
 
     String outcome() {
         return jobs.stream()
-                .map(task -> task.stream().map(job -> job.fate).collect(Collectors.joining(",")))
+                .map(task -> task.stream().map(Job::fate).collect(Collectors.joining(",")))
                 .collect(Collectors.joining(" "));
     }
 }

@@ -17,6 +17,8 @@ final class Plan {
     long keepAlive, until;
     boolean coreTimeout, racing;
     private String queue, policy;
+    /** The timer policies that the scenario sets. The others are left as the JDK has them. */
+    final Map<String, Boolean> timerPolicies = new HashMap<>();
     final List<Script> threads = new ArrayList<>();
     final List<Task> tasks = new ArrayList<>();
     final Map<String, Script> hooks = new HashMap<>();
@@ -34,6 +36,7 @@ final class Plan {
                 queue = words.next();
                 capacity = words.integer();
             }
+            case "policy" -> timerPolicies.put(words.next(), words.truth());
             case "clock" -> {
                 racing = words.next().equals("racing");
                 until = words.numberOr(Clock.NEVER - 1);
@@ -49,6 +52,10 @@ final class Plan {
         }
     }
 
+    boolean isScheduled() {
+        return queue.equals("scheduled");
+    }
+
     BlockingQueue<Runnable> newQueue(Ledger ledger) {
         return switch (queue) {
             case "linked" -> new LinkedBlockingQueue<>(capacity);
@@ -56,6 +63,7 @@ final class Plan {
             case "handoff" -> new SynchronousQueue<>();
             case "fair-handoff" -> new SynchronousQueue<>(true);
             case "priority" -> new RankedQueue(ledger);
+            case "delay" -> DueQueue.forPool();
             default -> throw new IllegalStateException(queue);
         };
     }

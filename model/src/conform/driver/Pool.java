@@ -1,13 +1,15 @@
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** The JDK's pool, with the scenario's hooks and a thread factory that can be made to fail. */
-final class Pool extends ThreadPoolExecutor {
+final class Pool {
     enum SpawnFault { FAIL, DECLINE }
 
     /** No thread can be started with a stack of this many bytes. */
@@ -17,22 +19,82 @@ final class Pool extends ThreadPoolExecutor {
     private static final int MOST_DEPTH = 200;
     private static final int COUNT_BITS = 29;
 
+    final ThreadPoolExecutor executor;
     final WatchedQueue queue;
-    final Internals.WaitList termination = Internals.termination(this);
+    final Internals.WaitList termination;
     final Queue<SpawnFault> spawnFaults = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger ctl = Internals.ctl(this);
+    private final AtomicInteger ctl;
     private final RejectedExecutionHandler policy;
     private final Run run;
 
     Pool(Run run, Plan plan) {
-        super(plan.core, plan.max, plan.keepAlive, TimeUnit.NANOSECONDS,
-                new WatchedQueue(run, plan.newQueue(run.ledger)));
         this.run = run;
-        queue = (WatchedQueue) getQueue();
+        executor = plan.isScheduled() ? new Scheduled(plan) : new Plain(plan);
+        queue = (WatchedQueue) executor.getQueue();
+        termination = Internals.termination(executor);
+        ctl = Internals.ctl(executor);
         policy = plan.newPolicy();
-        allowCoreThreadTimeOut(plan.coreTimeout);
-        setThreadFactory(this::newThread);
-        setRejectedExecutionHandler((task, pool) -> handleRejection(task));
+        plan.timerPolicies.forEach(this::setTimerPolicy);
+        executor.allowCoreThreadTimeOut(plan.coreTimeout);
+        executor.setThreadFactory(this::newThread);
+        executor.setRejectedExecutionHandler((task, same) -> handleRejection(task));
+    }
+
+    private final class Plain extends ThreadPoolExecutor {
+        Plain(Plan plan) {
+            super(plan.core, plan.max, plan.keepAlive, TimeUnit.NANOSECONDS,
+                    new WatchedQueue(run, plan.newQueue(run.ledger)));
+        }
+
+        @Override
+        public void execute(Runnable task) {
+            var actor = Actor.current();
+            run.ledger.jobOf(task).attempts++;
+            try {
+                if (++actor.depth > MOST_DEPTH) throw run.abandon("recursion");
+                // Give whatever would end a recursion the chance to happen.
+                if (actor.depth % 16 == 0) run.pause();
+                super.execute(task);
+            } finally {
+                actor.depth--;
+            }
+        }
+
+        @Override protected void beforeExecute(Thread worker, Runnable task) { before(task); }
+        @Override protected void afterExecute(Runnable task, Throwable thrown) { callHook("after"); }
+        @Override protected void terminated() { callHook("terminated"); }
+    }
+
+    private final class Scheduled extends ScheduledThreadPoolExecutor {
+        Scheduled(Plan plan) {
+            super(plan.core);
+            setKeepAliveTime(plan.keepAlive, TimeUnit.NANOSECONDS);
+            Internals.replaceQueue(this, new WatchedQueue(run, getQueue()));
+        }
+
+        /** A wrapper would lose its place in the heap, and with that remove-on-cancel. */
+        @Override
+        protected <V> RunnableScheduledFuture<V> decorateTask(Runnable timer, RunnableScheduledFuture<V> future) {
+            ((Timer) timer).attach(future);
+            return future;
+        }
+
+        @Override protected void beforeExecute(Thread worker, Runnable task) { before(task); }
+        @Override protected void afterExecute(Runnable task, Throwable thrown) { callHook("after"); }
+        @Override protected void terminated() { callHook("terminated"); }
+    }
+
+    ScheduledThreadPoolExecutor scheduler() {
+        return (ScheduledThreadPoolExecutor) executor;
+    }
+
+    void setTimerPolicy(String name, boolean on) {
+        switch (name) {
+            case "delayed-after-shutdown" -> scheduler().setExecuteExistingDelayedTasksAfterShutdownPolicy(on);
+            case "periodic-after-shutdown" -> scheduler().setContinueExistingPeriodicTasksAfterShutdownPolicy(on);
+            case "remove-on-cancel" -> scheduler().setRemoveOnCancelPolicy(on);
+            default -> throw new IllegalStateException(name);
+        }
     }
 
     static boolean isFailedStart(Throwable thrown) {
@@ -48,14 +110,14 @@ final class Pool extends ThreadPoolExecutor {
         return switch (name) {
             case "workers" -> ctl.get() & ((1 << COUNT_BITS) - 1);
             case "state-bits" -> ctl.get() >>> COUNT_BITS;
-            case "pool-size" -> getPoolSize();
-            case "largest" -> getLargestPoolSize();
-            case "active" -> getActiveCount();
+            case "pool-size" -> executor.getPoolSize();
+            case "largest" -> executor.getLargestPoolSize();
+            case "active" -> executor.getActiveCount();
             case "queued" -> queue.size();
-            case "completed" -> getCompletedTaskCount();
-            case "task-count" -> getTaskCount();
-            case "core" -> getCorePoolSize();
-            case "max" -> getMaximumPoolSize();
+            case "completed" -> executor.getCompletedTaskCount();
+            case "task-count" -> executor.getTaskCount();
+            case "core" -> executor.getCorePoolSize();
+            case "max" -> executor.getMaximumPoolSize();
             default -> throw new IllegalStateException(name);
         };
     }
@@ -79,30 +141,15 @@ final class Pool extends ThreadPoolExecutor {
 
     /** A scenario drops the list. */
     void shutdownNowAndDrop() {
-        shutdownNow().forEach(task -> run.ledger.jobOf(task).settle("returned"));
+        executor.shutdownNow().forEach(task -> run.ledger.jobOf(task).settle("returned"));
     }
 
     boolean terminatesWithin(long timeout) throws InterruptedException {
         return Actor.current().await(Actor.Wait.TERMINATION, timeout,
-                nanos -> awaitTermination(nanos, TimeUnit.NANOSECONDS));
+                nanos -> executor.awaitTermination(nanos, TimeUnit.NANOSECONDS));
     }
 
-    @Override
-    public void execute(Runnable task) {
-        var actor = Actor.current();
-        run.ledger.jobOf(task).attempts++;
-        try {
-            if (++actor.depth > MOST_DEPTH) throw run.abandon("recursion");
-            // Give whatever would end a recursion the chance to happen.
-            if (actor.depth % 16 == 0) run.pause();
-            super.execute(task);
-        } finally {
-            actor.depth--;
-        }
-    }
-
-    @Override
-    protected void beforeExecute(Thread worker, Runnable task) {
+    private void before(Runnable task) {
         var job = run.ledger.jobOf(task);
         job.onWorker = true;
         try {
@@ -113,21 +160,11 @@ final class Pool extends ThreadPoolExecutor {
         }
     }
 
-    @Override
-    protected void afterExecute(Runnable task, Throwable thrown) {
-        callHook("after");
-    }
-
-    @Override
-    protected void terminated() {
-        callHook("terminated");
-    }
-
     private void handleRejection(Runnable task) {
         var job = run.ledger.jobOf(task);
         callHook("rejected");
         int attempts = job.attempts;
-        policy.rejectedExecution(task, this);
+        policy.rejectedExecution(task, executor);
         // If it was not handed in again, it has been run, in which case that fate stands, or dropped.
         if (job.attempts == attempts) job.settle("discarded");
     }

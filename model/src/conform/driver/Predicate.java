@@ -1,6 +1,7 @@
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -35,6 +36,9 @@ final class Predicate {
     /** No lock stops ctl or the queue, so it reads until three readings in a row are the same. */
     Answer ask(Run run, String last) {
         if (needsMainLock) run.pool.mainLock().lock();
+        // A delay queue takes the clock while it holds its lock, so that lock comes first.
+        var queueLock = run.pool.queue.timingLock();
+        queueLock.ifPresent(Lock::lock);
         try {
             synchronized (run.clock) {
                 var answer = evaluate(run, last);
@@ -46,6 +50,7 @@ final class Predicate {
                 return answer;
             }
         } finally {
+            queueLock.ifPresent(Lock::unlock);
             if (needsMainLock) run.pool.mainLock().unlock();
         }
     }
@@ -99,6 +104,8 @@ final class Predicate {
                 return run -> number;
             case "now":
                 return run -> List.of(run.clock.now());
+            case "timers":
+                return run -> List.of(run.clock.timers());
             case "gauge":
                 String gauge = words.next();
                 needsMainLock |= Pool.needsMainLock(gauge);

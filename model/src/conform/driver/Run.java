@@ -38,6 +38,7 @@ final class Run {
         this.plan = plan;
         tickChance = plan.racing ? pick(TICK_CHANCES) : 0;
         clock = new Clock(plan.until);
+        Rewiring.follow(clock);
         ledger = new Ledger(this);
         handles = new Handles(plan);
         pool = new Pool(this, plan);

@@ -3,6 +3,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -105,6 +106,18 @@ final class Script {
                 run.handles.keep(job, Caller.submit(run, job));
                 return "ok";
             });
+            case "schedule-at-rate", "schedule-with-delay" -> {
+                long period = words.number();
+                yield new Submission(words).eachCopy((run, job) -> {
+                    run.handles.keep(job, Timer.periodic(run, job, kind.equals("schedule-at-rate"), period));
+                    return "ok";
+                });
+            }
+            case "set-policy" -> {
+                String policy = words.next();
+                boolean on = words.truth();
+                yield ok(run -> run.pool.setTimerPolicy(policy, on));
+            }
             case "invoke-all" ->
                     Submission.together(words, (run, jobs, timeout) -> new InvokeAll(run, jobs, timeout).call());
             case "invoke-any" ->
@@ -119,7 +132,7 @@ final class Script {
             }
             // Java does nothing when a future is let go.
             case "forget" -> onHandles(words, future -> "ok");
-            case "purge" -> ok(run -> run.pool.purge());
+            case "purge" -> ok(run -> run.pool.executor.purge());
             case "offer" -> new Submission(words).eachCopy((run, job) -> run.pool.queue.offerStep(job));
             case "put" -> {
                 long timeout = words.numberOr(Clock.NEVER);
@@ -132,35 +145,35 @@ final class Script {
             }
             case "drain" -> ok(run -> run.pool.queue.drainStep());
             case "remove" -> remove(new Ledger.Selection(words));
-            case "shutdown" -> ok(run -> run.pool.shutdown());
+            case "shutdown" -> ok(run -> run.pool.executor.shutdown());
             case "shutdown-now" -> ok(run -> run.pool.shutdownNowAndDrop());
             case "shutdown-gracefully" -> shutdownGracefully(words.number(), words.number());
             case "await-termination" -> awaitTermination(words.numberOr(Clock.NEVER));
-            case "prestart" -> prestart(Pool::prestartCoreThread);
-            case "prestart-all" -> prestart(Pool::prestartAllCoreThreads);
+            case "prestart" -> prestart(ThreadPoolExecutor::prestartCoreThread);
+            case "prestart-all" -> prestart(ThreadPoolExecutor::prestartAllCoreThreads);
             case "set-core" -> {
                 int core = words.integer();
-                yield ok(run -> run.pool.setCorePoolSize(core));
+                yield ok(run -> run.pool.executor.setCorePoolSize(core));
             }
             case "set-max" -> {
                 int max = words.integer();
-                yield ok(run -> run.pool.setMaximumPoolSize(max));
+                yield ok(run -> run.pool.executor.setMaximumPoolSize(max));
             }
             case "resize" -> {
                 int core = words.integer(), max = words.integer();
                 yield ok(run -> {
-                    run.pool.setCorePoolSize(core);
+                    run.pool.executor.setCorePoolSize(core);
                     run.shake();
-                    run.pool.setMaximumPoolSize(max);
+                    run.pool.executor.setMaximumPoolSize(max);
                 });
             }
             case "set-keep-alive" -> {
                 long nanos = words.number();
-                yield ok(run -> run.pool.setKeepAliveTime(nanos, TimeUnit.NANOSECONDS));
+                yield ok(run -> run.pool.executor.setKeepAliveTime(nanos, TimeUnit.NANOSECONDS));
             }
             case "set-core-timeout" -> {
                 boolean allow = words.truth();
-                yield ok(run -> run.pool.allowCoreThreadTimeOut(allow));
+                yield ok(run -> run.pool.executor.allowCoreThreadTimeOut(allow));
             }
             case "sleep" -> {
                 var length = eitherEnd(words.number(), words.number());
@@ -207,7 +220,7 @@ final class Script {
         return run -> {
             String result = "failed";
             for (var job : run.ledger.submitted(tasks)) {
-                if (run.pool.remove(job.carrier)) {
+                if (run.pool.executor.remove(job.carrier)) {
                     job.settle("removed");
                     result = "ok";
                 }
@@ -223,7 +236,7 @@ final class Script {
     /** Java has no such call, so this is made of the calls that the library's is made of. */
     private static Call shutdownGracefully(long grace, long afterForce) {
         return run -> {
-            run.pool.shutdown();
+            run.pool.executor.shutdown();
             String graceful = resultOf(awaitTermination(grace), run);
             if (graceful.equals("ok")) return graceful;
             run.pool.shutdownNowAndDrop();
@@ -234,10 +247,10 @@ final class Script {
     }
 
     /** Java answers alike when no worker is missing and when the factory declines. */
-    private static Call prestart(Consumer<Pool> start) {
+    private static Call prestart(Consumer<ThreadPoolExecutor> start) {
         return run -> {
             long declined = Actor.current().declinedSpawns;
-            start.accept(run.pool);
+            start.accept(run.pool.executor);
             return Actor.current().declinedSpawns == declined ? "ok" : "failed";
         };
     }

@@ -1,8 +1,8 @@
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a step hands in. A negative {@code every} or {@code first} is an absent one. */
-record Submission(int task, int copies, long every, long first, long priority) {
+/** What a step hands in. A negative {@code every}, {@code first} or {@code delay} is an absent one. */
+record Submission(int task, int copies, long every, long first, long priority, long delay) {
     /** Hands one job in, and returns the result. */
     interface Way {
         String handIn(Run run, Job job) throws InterruptedException;
@@ -13,7 +13,8 @@ record Submission(int task, int copies, long every, long first, long priority) {
     }
 
     Submission(Words words) {
-        this(words.integer(), words.integer(), words.numberOr(-1), words.numberOr(-1), words.numberOr(0));
+        this(words.integer(), words.integer(), words.numberOr(-1), words.numberOr(-1), words.numberOr(0),
+                words.numberOr(-1));
     }
 
     /** The result is the first that is not ok, and an interrupt ends the step. */
@@ -52,6 +53,8 @@ record Submission(int task, int copies, long every, long first, long priority) {
     private Job job(Run run, int copy) {
         var job = first < 0 ? run.ledger.nextInstance(task) : run.ledger.instance(task, (int) first + copy);
         job.priority = priority;
+        job.delay = Math.max(0, delay);
+        job.due = delay < 0 ? 0 : run.clock.after(delay);
         return job;
     }
 }

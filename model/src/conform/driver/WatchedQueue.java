@@ -4,18 +4,23 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** One of the JDK's queues, with its waits declared and a shake around each call. */
 final class WatchedQueue extends AbstractQueue<Runnable> implements BlockingQueue<Runnable> {
+    private static final int MOST_EMPTY_POLLS = 200;
+
     private final Run run;
     private final BlockingQueue<Runnable> real;
     private final Internals.WaitList takers, putters;
+    private final boolean timesItself;
     /** In a hand-off, the tasks that only one side has yet seen change hands. Guarded by the clock. */
     private final Set<Runnable> halfHanded = new HashSet<>();
 
@@ -24,6 +29,13 @@ final class WatchedQueue extends AbstractQueue<Runnable> implements BlockingQueu
         this.real = real;
         takers = Internals.takers(real);
         putters = Internals.putters(real);
+        timesItself = Internals.delayQueueClass(real) != null;
+        if (timesItself) Internals.replaceCondition(real, new VirtualCondition(run.clock, takers.condition()));
+    }
+
+    /** The lock of a queue that times its own waits. */
+    Optional<Lock> timingLock() {
+        return timesItself ? Optional.of(takers.lock()) : Optional.empty();
     }
 
     /** Whether these threads, which are all that call it, wait in it with no wake-up to come. */
@@ -121,10 +133,22 @@ final class WatchedQueue extends AbstractQueue<Runnable> implements BlockingQueu
 
     private Runnable await(Actor.Wait kind, long timeout) throws InterruptedException {
         run.shake();
-        Runnable task = Actor.current().await(kind, timeout,
-                nanos -> timeout == Clock.NEVER ? real.take() : real.poll(nanos, TimeUnit.NANOSECONDS));
+        var actor = Actor.current();
+        Actor.Blocking<Runnable> call =
+                nanos -> timeout == Clock.NEVER ? real.take() : real.poll(nanos, TimeUnit.NANOSECONDS);
+        actor.queueWait = kind;
+        Runnable task = timesItself ? call.await(timeout) : actor.await(kind, timeout, call);
+        if (task != null) actor.emptyPolls = 0;
+        else if (timesItself && kind == Actor.Wait.IDLE) noteEmptyPoll(actor);
         run.shake();
         return noteHanded(task);
+    }
+
+    /** A worker that polls without waiting allows no standstill, so its task would never be due. */
+    private void noteEmptyPoll(Actor worker) {
+        if (++worker.emptyPolls > MOST_EMPTY_POLLS) throw run.abandon("spinning");
+        // Give whatever would end the spinning the chance to happen.
+        if (worker.emptyPolls % 16 == 0) run.pause();
     }
 
     private boolean noteAdded(Runnable task, boolean added) {
@@ -159,5 +183,6 @@ final class WatchedQueue extends AbstractQueue<Runnable> implements BlockingQueu
     @Override public int remainingCapacity() { return real.remainingCapacity(); }
     @Override public Runnable peek() { return real.peek(); }
     @Override public Iterator<Runnable> iterator() { return real.iterator(); }
+    @Override public Object[] toArray() { return shaken(real::toArray); }
     @Override public <T> T[] toArray(T[] into) { return real.toArray(into); }
 }
