@@ -14,6 +14,9 @@ use std::sync::Arc;
 /// A shorter list is not worth a sweep.
 const FIRST_SWEEP: usize = 8;
 
+/// How far a sweep looks through nodes that only pass their input on. They may form a cycle.
+const FURTHEST_LOOK: usize = 16;
+
 #[derive(Hash)]
 pub(super) enum Dependent<R: Runtime> {
     Stage(Producer<R>),
@@ -69,6 +72,16 @@ impl<R: Runtime> Dependents<R> {
         };
     }
 
+    pub(super) fn take_if_one(&mut self) -> Option<Dependent<R>> {
+        match mem::replace(self, Self::None) {
+            Self::One(dependent) => Some(dependent),
+            others => {
+                *self = others;
+                None
+            }
+        }
+    }
+
     #[inline]
     pub(super) fn into_queue(self) -> Option<VecDeque<Dependent<R>>> {
         match self {
@@ -94,13 +107,34 @@ enum Probe<R: Runtime> {
     Gather(Arc<Gather<R>>),
 }
 
+impl<R: Runtime> Probe<R> {
+    /// Whether feeding the dependent would have no effect. Once true, that stays so.
+    fn finds_it_dead(self) -> bool {
+        let mut next = Some(self);
+        for _ in 0..FURTHEST_LOOK {
+            next = match next {
+                None => return true,
+                Some(Self::Gather(gather)) => gather.target().map(Self::Stage),
+                Some(Self::Stage(node)) => {
+                    let cells = node.lock();
+                    match &cells.dependents {
+                        _ if cells.is_done() => return !cells.steps.has_earlier(),
+                        _ if !cells.only_passes_on() => return false,
+                        Dependents::None => None,
+                        Dependents::One(dependent) => Some(dependent.probe()),
+                        Dependents::Many(_) => return false,
+                    }
+                }
+            };
+        }
+        false
+    }
+}
+
 impl<R: Runtime> Probes<R> {
     pub(super) fn sweep(self, node: &Node<R>) {
-        let is_dead = |probe: Probe<R>| match probe {
-            Probe::Stage(node) => !node.lock().wants_input(),
-            Probe::Gather(gather) => !gather.wants_input(),
-        };
-        let mut verdicts = self.0.into_iter().map(is_dead).collect::<Vec<_>>().into_iter();
+        let verdicts: Vec<_> = self.0.into_iter().map(Probe::finds_it_dead).collect();
+        let mut verdicts = verdicts.into_iter();
         let mut cells = node.lock();
         let Dependents::Many(list) = &mut cells.dependents else { return };
         let dead: Vec<_> =

@@ -3,6 +3,7 @@
 use super::CompletionError;
 use super::dependents::Dependent;
 use super::handle::Handle;
+use super::node::Node;
 use super::outcome::{Fault, Outcome, Value, discard};
 use super::producer::Producer;
 use super::steps::Steps;
@@ -93,9 +94,9 @@ impl<R: Runtime> Gather<R> {
         }
     }
 
-    pub(super) fn wants_input(&self) -> bool {
-        let target = self.0.lock().target.as_ref().map(|target| Arc::clone(&target.0));
-        target.is_some_and(|node| node.lock().wants_input())
+    /// The node that it has yet to feed.
+    pub(super) fn target(&self) -> Option<Arc<Node<R>>> {
+        self.0.lock().target.as_ref().map(|target| Arc::clone(&target.0))
     }
 }
 

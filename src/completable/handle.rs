@@ -40,10 +40,8 @@ impl Role {
 impl<R: Runtime> Handle<R> {
     /// A future that only its handles can complete.
     pub(super) fn pending() -> Self {
-        Self {
-            node: Some(Node::new(Input::Closed, Origin::default(), Steps::none())),
-            role: Role::Future,
-        }
+        let node = Node::new(Input::Closed, Origin::default(), Steps::none());
+        Self { node: Some(node), role: Role::Future }
     }
 
     /// A future, and the duty to feed it.

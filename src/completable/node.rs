@@ -132,19 +132,14 @@ impl<R: Runtime> Cells<R> {
             && !self.is_done()
     }
 
-    pub(super) fn has_handles(&self) -> bool {
-        self.readers > 0 || self.completers > 0
+    /// Whether its input would go straight to its dependents, and no one else see it.
+    pub(super) fn only_passes_on(&self) -> bool {
+        self.steps.is_empty() && (self.readers, self.completers) == (0, 0)
     }
 
     /// Whether the stage that has been taken off the front of the steps is still to run.
     pub(super) fn wants_current_stage(&self) -> bool {
         !self.is_done() || !self.steps.is_empty()
-    }
-
-    /// Whether feeding it would have any effect. Once false, it stays so.
-    pub(super) fn wants_input(&self) -> bool {
-        let is_watched = self.has_handles() || !matches!(self.dependents, Dependents::None);
-        self.steps.has_earlier() || (!self.is_done() && (is_watched || !self.steps.is_empty()))
     }
 
     /// The outcome of a node that is done, for a reader that stays one.

@@ -1,13 +1,12 @@
 //! Feeding a node, and running its steps.
 
 use super::State;
-use super::dependents::{Dependent, Dependents};
+use super::dependents::Dependent;
 use super::node::{Guard, Input, Node};
 use super::outcome::{Outcome, discard};
 use super::steps::Next;
 use super::trampoline::Job;
 use crate::runtime::Runtime;
-use std::mem;
 use std::sync::Arc;
 
 /// The duty to feed a node. Its holder must do so, if only with a failure.
@@ -69,16 +68,19 @@ impl<R: Runtime> Producer<R> {
         self.0.settle(cells, state, outcome)
     }
 
-    /// A node that would only pass its input on drops out, so a compose loop takes constant memory.
-    fn into_dependent(self) -> Dependent<R> {
-        let mut cells = self.0.lock();
-        if cells.steps.is_empty() && !cells.has_handles() {
-            match mem::replace(&mut cells.dependents, Dependents::None) {
-                Dependents::One(dependent) => return dependent,
-                others => cells.dependents = others,
+    /// Nodes that would only pass their input on drop out, so a compose loop takes constant memory.
+    fn into_dependent(mut self) -> Dependent<R> {
+        loop {
+            match self.take_sole_dependent() {
+                Some(Dependent::Stage(next)) => self = next,
+                Some(gather) => return gather,
+                None => return Dependent::Stage(self),
             }
         }
-        drop(cells);
-        Dependent::Stage(self)
+    }
+
+    fn take_sole_dependent(&self) -> Option<Dependent<R>> {
+        let mut cells = self.0.lock();
+        cells.only_passes_on().then(|| cells.dependents.take_if_one())?
     }
 }

@@ -93,7 +93,7 @@ impl<R: Runtime> Step<R> {
     }
 }
 
-/// Steps that are sure to run, whatever happens to their node. Most nodes have none.
+/// The steps before the last. They run whatever happens to their node.
 pub(super) struct Earlier<R: Runtime>(VecDeque<Step<R>>);
 
 impl<R: Runtime> Earlier<R> {

@@ -55,6 +55,10 @@ fn either_stages_that_the_other_input_decided() {
         quick.complete(7);
         assert_eq!(either.join().unwrap(), 7);
     });
+    keeps_little(|long_lived| {
+        let any = Future::any_of([long_lived.copy().copy(), Future::completed(7)]);
+        assert_eq!(any.join().unwrap(), 7);
+    });
 }
 
 #[test]
@@ -100,6 +104,15 @@ fn a_stage_before_a_cancelled_one_is_not_swept_away() {
 }
 
 #[test]
+fn a_copy_that_a_live_stage_waits_for_is_not_swept_away() {
+    let source = Future::new();
+    let waits = (0..100).map(|_| Future::any_of([source.copy().copy(), Future::new()]));
+    let all = Future::all_of(waits);
+    source.complete(7);
+    assert_eq!(all.join().unwrap(), [7; 100]);
+}
+
+#[test]
 fn a_compose_loop_in_tail_position() {
     fn poll(left: usize) -> Future<isize> {
         Future::completed(()).then_compose(move |()| match left {
@@ -109,6 +122,23 @@ fn a_compose_loop_in_tail_position() {
     }
     let before = HELD.get();
     assert!(poll(ROUNDS).join().unwrap() - before < LITTLE);
+}
+
+#[test]
+fn a_compose_loop_whose_rounds_start_before_they_are_returned() {
+    fn poll(ticks: mpsc::Sender<Future<bool>>) -> Future<()> {
+        Future::completed(()).then_compose(|()| {
+            let tick = Future::new();
+            ticks.send(tick.clone()).unwrap();
+            tick.then_compose(|again| if again { poll(ticks) } else { Future::completed(()) })
+        })
+    }
+    let ((sender, ticks), before) = (mpsc::channel(), HELD.get());
+    let polling = poll(sender);
+    (0..ROUNDS).for_each(|_| assert!(next(&ticks).complete(true)));
+    assert!(HELD.get() - before < LITTLE, "{} bytes are kept", HELD.get() - before);
+    next(&ticks).complete(false);
+    assert_eq!(polling.state(), State::Success);
 }
 
 #[test]

@@ -135,6 +135,17 @@ fn a_stage_can_use_its_own_input_and_its_own_future() {
 }
 
 #[test]
+fn a_future_that_waits_for_itself_can_still_be_cancelled() {
+    let (source, (sender, own)) = (Future::new(), mpsc::channel());
+    let stage = source.clone().then_compose(move |()| next(&own));
+    sender.send(stage.clone()).unwrap();
+    source.complete(());
+    (0..100).for_each(|_| drop(stage.copy()));
+    assert!(stage.cancel());
+    assert_matches!(stage.join(), Err::<(), _>(CompletionError::Cancelled));
+}
+
+#[test]
 fn all_of_nothing_is_done_at_once() {
     assert_eq!(Future::<u8>::all_of([]).get_now().unwrap().unwrap(), []);
 }
