@@ -6,4 +6,5 @@ mod java;
 mod cases;
 mod jdk;
 mod player;
+mod races;
 mod time;
