@@ -43,3 +43,7 @@ pub use placement::{Direct, On};
 pub use read::Join;
 pub(crate) use timer::Common;
 pub(crate) use trampoline::Local;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/completable-future.md")]
+struct ManualExamples;
