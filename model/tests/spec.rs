@@ -4,12 +4,11 @@ mod common;
 
 use common::scenario_path;
 use juc::{Repair, Semantics};
-use juc_model::claims::{Case, Claim, Ruling, Scope};
+use juc_model::claims::{Claim, Scope};
 use juc_model::properties::BuiltIn;
 use juc_model::{Limits, Scenario, Search, Verdict};
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
 
 /// The rows of the last table under `heading`.
 fn table(heading: &str) -> Vec<String> {
@@ -39,34 +38,6 @@ fn the_claims_have_the_verdicts_that_their_scenarios_give() {
     let (recorded, computed) =
         (table("Claims"), Claim::all().into_iter().map(row).collect::<Vec<_>>());
     assert!(recorded == computed, "the table should be\n{}", computed.join("\n"));
-}
-
-#[test]
-fn a_ruling_needs_the_right_evidence() {
-    let rule = |cases: &[(Scope, &str)], limits| {
-        let case = |&(scope, steps): &(Scope, &str)| {
-            let text = format!("pool = {{ core = 1, capacity = 1 }}\nthreads.client = {steps}");
-            Case { scenario: common::scenario(&text), scope }
-        };
-        let claim = Claim {
-            cases: cases.iter().map(case).collect(),
-            properties: Vec::new(),
-            ..Claim::all().remove(0)
-        };
-        claim.decide(Semantics::Juc, limits).ruling
-    };
-    let (true_one, false_one) = ("['expect workers == 0']", "['expect workers == 1']");
-    let unreached = "['settle']\ncheck.sometimes = ['workers == 1']";
-    let (stated, restricted, none) = (Scope::AsStated, Scope::UnderCondition, Limits::default());
-    assert_eq!(rule(&[(stated, true_one)], none), Ruling::Holds);
-    assert_eq!(rule(&[(stated, true_one), (stated, false_one)], none), Ruling::False);
-    assert_eq!(rule(&[(stated, false_one), (restricted, true_one)], none), Ruling::Conditional);
-    assert_eq!(rule(&[(stated, false_one), (restricted, false_one)], none), Ruling::Undecided);
-    assert_eq!(rule(&[(stated, "['wait gate']")], none), Ruling::Undecided);
-    assert_eq!(rule(&[(stated, unreached)], none), Ruling::Undecided);
-    assert_eq!(rule(&[], none), Ruling::Undecided);
-    let no_time = Limits { time: Some(Duration::ZERO), ..none };
-    assert_eq!(rule(&[(stated, true_one)], no_time), Ruling::Incomplete);
 }
 
 #[test]

@@ -5,18 +5,23 @@ use crate::output::{self, BAD, GOOD, UNSURE, count, paint};
 use crate::{BadInput, Status, cli, json, progress};
 use juc::queue::LinkedBlockingQueue;
 use juc::{Limit, Semantics, ThreadPoolExecutor};
-use juc_model::Limits;
-use juc_model::claims::{Claim, Decision, Ruling, Scope};
+use juc_model::claims::{Claim, Decision, Evidence, Ruling, Scope};
 use juc_model::search::Extent;
 use juc_model::trace::Detail;
+use juc_model::{Limits, Verdict};
 use serde::Serialize;
-use std::sync::{Arc, mpsc};
+use std::sync::{LazyLock, mpsc};
 use std::time::Instant;
+
+static CLAIMS: LazyLock<Vec<Claim>> = LazyLock::new(Claim::all);
+
+/// Room for the longest ruling.
+const RULING_WIDTH: usize = 16;
 
 /// A claim and its decisions, in the order of [`Semantics::ALL`].
 struct Decided<'a> {
     claim: &'a Claim,
-    decisions: &'a [Decision],
+    decisions: &'a [Decision<'a>],
 }
 
 #[derive(Serialize)]
@@ -28,6 +33,9 @@ struct Json<'a> {
     text: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     condition: Option<&'a str>,
+    notes: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_applicable: Option<&'a str>,
     results: Vec<json::Result>,
 }
 
@@ -38,15 +46,16 @@ pub fn verify(arguments: &cli::Verify) -> Result<Status, BadInput> {
     let decided = claims.iter().zip(decisions.chunks(Semantics::ALL.len()));
     let decided: Vec<_> = decided.map(|(claim, decisions)| Decided { claim, decisions }).collect();
     let status = decided.iter().map(Decided::status).max().unwrap_or(Status::NothingFound);
+    // Witnesses are shown only for the claims that were asked for.
+    let detail = (!arguments.ids.is_empty()).then(|| arguments.format.detail());
     if arguments.format.json {
-        json::print("claims", &decided.iter().map(Decided::to_json).collect::<Vec<_>>());
+        json::print("claims", &decided.iter().map(|it| it.to_json(detail)).collect::<Vec<_>>());
         return Ok(status);
     }
 
-    if arguments.ids.is_empty() {
-        print_table(&decided);
-    } else {
-        decided.iter().for_each(|claim| claim.explain(arguments.format.detail()));
+    match detail {
+        Some(detail) => decided.iter().for_each(|claim| claim.explain(detail)),
+        None => print_table(&decided),
     }
     let differing = decided.iter().filter(|claim| claim.status() != Status::NothingFound).count();
     let total = count(decided.len() as u64, "claim");
@@ -57,24 +66,24 @@ pub fn verify(arguments: &cli::Verify) -> Result<Status, BadInput> {
         0 => format!("{total} decided as SPEC.md records."),
         _ => format!("{differing} of {total} not decided as SPEC.md records."),
     });
-    let reports = || decisions.iter().flat_map(|decision| &decision.reports);
-    let states = count(reports().map(|(_, report)| report.states).sum(), "state");
+    let searches = || decisions.iter().flat_map(|decision| &decision.evidence);
+    let states = count(searches().map(|evidence| evidence.report.states).sum(), "state");
     output::aside(&format!(
         "{states} of {} in {:.2?}",
-        count(reports().count() as u64, "scenario run"),
+        count(searches().count() as u64, "scenario run"),
         start.elapsed()
     ));
     Ok(status)
 }
 
-fn select(ids: &[String]) -> Result<Arc<[Claim]>, BadInput> {
-    let all = Claim::all();
+fn select(ids: &[String]) -> Result<Vec<&'static Claim>, BadInput> {
+    let all = &*CLAIMS;
     if ids.is_empty() {
-        return Ok(all.into());
+        return Ok(all.iter().collect());
     }
     let find = |id: &String| {
         let spelled = id.to_lowercase().replace('_', "-");
-        all.iter().find(|claim| claim.id == spelled).cloned().ok_or_else(|| {
+        all.iter().find(|claim| claim.id == spelled).ok_or_else(|| {
             let likeness = |claim: &&Claim| strsim::jaro_winkler(&claim.id, &spelled);
             let nearest = all.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
             let hint =
@@ -86,16 +95,17 @@ fn select(ids: &[String]) -> Result<Arc<[Claim]>, BadInput> {
 }
 
 /// Decides each claim under each semantics, on every core.
-fn decide(claims: &Arc<[Claim]>, limits: Limits) -> Vec<Decision> {
-    let jobs: Vec<_> = (0..claims.len())
-        .flat_map(|claim| Semantics::ALL.map(|semantics| (claim, semantics)))
+fn decide(claims: &[&'static Claim], limits: Limits) -> Vec<Decision<'static>> {
+    let jobs: Vec<_> = claims
+        .iter()
+        .flat_map(|&claim| Semantics::ALL.map(|semantics| (claim, semantics)))
         .collect();
     let builder = ThreadPoolExecutor::builder().queue(LinkedBlockingQueue::new(Limit::Unbounded));
     let pool = builder.build().expect("the default sizes are sound");
     let (sender, receiver) = mpsc::channel();
     for (place, &(claim, semantics)) in jobs.iter().enumerate() {
-        let (claims, sender) = (Arc::clone(claims), sender.clone());
-        let job = move || drop(sender.send((place, claims[claim].decide(semantics, limits))));
+        let sender = sender.clone();
+        let job = move || drop(sender.send((place, claim.decide(semantics, limits))));
         if let Err(rejected) = pool.execute(job) {
             rejected.into_task().run();
         }
@@ -109,17 +119,17 @@ fn decide(claims: &Arc<[Claim]>, limits: Limits) -> Vec<Decision> {
 
 fn print_table(decided: &[Decided<'_>]) {
     let width = decided.iter().map(|decided| decided.claim.id.len()).max().unwrap_or(0) + 2;
-    output::line(&format!("{:width$}{:13}juc", "claim", "jdk"));
+    output::line(&format!("{:width$}{:RULING_WIDTH$}juc", "claim", "jdk"));
     for decided in decided {
         let mut text = decided.claim.text.clone();
         if decided.status() != Status::NothingFound {
             let [jdk, juc] = decided.claim.recorded;
             text = format!("RECORDED AS {jdk} AND {juc}. {text}");
         }
-        let (first, rest) = (width + 26, " ".repeat(width + 26));
-        let text = textwrap::wrap(&text, 100_usize.saturating_sub(first).max(30))
-            .join(&format!("\n{rest}"));
-        let [jdk, juc] = [0, 1].map(|place| painted(decided.decisions[place].ruling, 13));
+        let margin = width + 2 * RULING_WIDTH;
+        let text = textwrap::wrap(&text, 100_usize.saturating_sub(margin).max(30))
+            .join(&format!("\n{:margin$}", ""));
+        let [jdk, juc] = [0, 1].map(|place| painted(decided.decisions[place].ruling, RULING_WIDTH));
         output::line(&format!("{:width$}{jdk}{juc}{text}", decided.claim.id));
     }
     output::line("");
@@ -135,21 +145,20 @@ fn painted(ruling: Ruling, width: usize) -> String {
 }
 
 impl Decided<'_> {
-    fn each(&self) -> impl Iterator<Item = (Semantics, &Decision)> {
+    fn each(&self) -> impl Iterator<Item = (Semantics, &Decision<'_>)> {
         Semantics::ALL.into_iter().zip(self.decisions)
     }
 
-    fn searches(&self) -> impl Iterator<Item = (Scope, Searched<'_>)> {
+    fn searches(&self) -> impl Iterator<Item = (&Evidence<'_>, Searched<'_>)> {
         self.each().flat_map(move |(semantics, decision)| {
-            decision.reports.iter().map(move |(case, report)| {
-                let case = &self.claim.cases[*case];
-                (case.scope, Searched { scenario: &case.scenario, semantics, report })
+            decision.evidence.iter().map(move |evidence @ Evidence { case, report, .. }| {
+                (evidence, Searched { scenario: &case.scenario, semantics, report })
             })
         })
     }
 
     fn status(&self) -> Status {
-        let status = |(semantics, decision): (Semantics, &Decision)| match decision.ruling {
+        let status = |(semantics, decision): (Semantics, &Decision<'_>)| match decision.ruling {
             Ruling::Incomplete => Status::Incomplete,
             ruling if ruling == self.claim.recorded(semantics) => Status::NothingFound,
             _ => Status::Violated,
@@ -157,7 +166,11 @@ impl Decided<'_> {
         self.each().map(status).max().unwrap_or(Status::NothingFound)
     }
 
-    fn to_json(&self) -> Json<'_> {
+    fn to_json(&self, detail: Option<Detail>) -> Json<'_> {
+        let result = |(_, searched): (_, Searched<'_>)| {
+            let shown = detail.map(|detail| searched.findings(Extent::FirstViolation, detail));
+            searched.to_json(shown.unwrap_or_default())
+        };
         Json {
             id: &self.claim.id,
             jdk: self.decisions[0].ruling.name(),
@@ -165,16 +178,16 @@ impl Decided<'_> {
             as_recorded: self.status() == Status::NothingFound,
             text: &self.claim.text,
             condition: self.claim.condition.as_deref(),
-            results: self.searches().map(|(_, searched)| searched.to_json(Vec::new())).collect(),
+            notes: &self.claim.notes,
+            not_applicable: self.claim.not_applicable.as_deref(),
+            results: self.searches().map(result).collect(),
         }
     }
 
     fn explain(&self, detail: Detail) {
         output::line(&self.claim.id);
         output::labelled("claim", &self.claim.text);
-        if let Some(condition) = &self.claim.condition {
-            output::labelled("only if", condition);
-        }
+        self.claim.condition.iter().for_each(|condition| output::labelled("only if", condition));
         for (semantics, decision) in self.each() {
             let recorded = self.claim.recorded(semantics);
             let note = if recorded == decision.ruling {
@@ -184,12 +197,33 @@ impl Decided<'_> {
             };
             output::line(&format!("  {semantics:8}{}{note}", painted(decision.ruling, 0)));
         }
-        for (scope, searched) in self.searches() {
+        self.claim.not_applicable.iter().for_each(|reason| output::labelled("why", reason));
+        self.claim.notes.iter().for_each(|note| output::labelled("note", note));
+        for (evidence, searched) in self.searches() {
             output::line("");
             searched.print(&searched.findings(Extent::FirstViolation, detail));
-            let label = if scope == Scope::UnderCondition { "if so" } else { "about" };
-            output::labelled(label, &searched.scenario.about);
+            print_bounds(evidence);
         }
         output::line("");
+    }
+}
+
+/// What a search covered. One that is verified has already given its states and its clock.
+fn print_bounds(Evidence { case, report, testimony }: &Evidence<'_>) {
+    let label = match case.scope {
+        Scope::AsStated => "about",
+        Scope::UnderCondition => "if so",
+        Scope::Instead => "instead",
+    };
+    output::labelled(label, &case.scenario.about);
+    if report.verdict() != Verdict::Verified {
+        let states = count(report.states, "state");
+        return output::labelled("covered", &format!("{states}, {} clock", report.clock));
+    }
+    let checks = case.scenario.checks.sometimes.iter();
+    let checks = checks.map(|condition| (&*case.scenario.conditions[condition.0].text, true));
+    let situations = testimony.situations.iter().map(|(&text, &was_reached)| (text, was_reached));
+    for (situation, was_reached) in checks.chain(situations) {
+        output::labelled(if was_reached { "reached" } else { "missed" }, situation);
     }
 }
