@@ -1,6 +1,7 @@
 //! Limits on time and memory.
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -10,6 +11,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// How many units of work pass between two looks at the clock. A state is one unit.
 const WORK_PER_LOOK: u32 = 2048;
 
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
 /// What a search or a simulation may use. Past either limit, its verdict is `incomplete`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
@@ -18,6 +21,15 @@ pub struct Limits {
     /// Resident bytes of the whole process. `None` is three quarters of what is free at the start,
     /// so that the machine does not swap.
     pub memory: Option<u64>,
+}
+
+impl Limits {
+    /// Ends all work in this process that has a limit on time, now and from now on, with
+    /// [`Cutoff::Interrupted`]. It is for a handler of Ctrl-C. Work with no such limit goes on, so
+    /// that a violation which was found can still be shown.
+    pub fn interrupt() {
+        IS_INTERRUPTED.store(true, Ordering::Relaxed);
+    }
 }
 
 /// Why a search or a simulation stopped short.
@@ -44,6 +56,12 @@ pub enum Cutoff {
     Steps(u64),
     /// A run started more threads than this, which is all that its engine can follow.
     Threads(usize),
+    /// More threads than this were alive at once, which is all that the simulator has stacks for.
+    LiveThreads(usize),
+    /// The scenario hands in more tasks than this, so a search of it was not begun.
+    Tasks(usize),
+    /// [`Limits::interrupt`] was called.
+    Interrupted,
 }
 
 impl fmt::Display for Cutoff {
@@ -59,6 +77,9 @@ impl fmt::Display for Cutoff {
             Self::Schedules(limit) => write!(f, "stopped at {limit} schedules"),
             Self::Steps(limit) => write!(f, "a run took more than {limit} steps"),
             Self::Threads(limit) => write!(f, "a run started more than {limit} threads"),
+            Self::LiveThreads(limit) => write!(f, "more than {limit} threads were alive at once"),
+            Self::Tasks(limit) => write!(f, "more than {limit} tasks to search"),
+            Self::Interrupted => f.write_str("interrupted"),
         }
     }
 }
@@ -100,6 +121,9 @@ impl Budget {
     #[cold]
     fn look(&mut self) -> Result<Polled, Cutoff> {
         self.work = 0;
+        if self.limits.time.is_some() && IS_INTERRUPTED.load(Ordering::Relaxed) {
+            return Err(Cutoff::Interrupted);
+        }
         let elapsed = self.elapsed();
         if let Some(limit) = self.limits.time.filter(|&limit| elapsed >= limit) {
             return Err(Cutoff::Time(limit));

@@ -1,6 +1,6 @@
 //! The loop of a simulation: judge the state, ask the scheduler, take the step.
 
-use super::{Ending, Referee, Run, Simulation};
+use super::{Ending, Observer, Referee, Run, Simulation};
 use crate::budget::{Budget, Cutoff};
 use crate::properties::{Event, Outcome, Probe};
 use crate::scenario::Gauge;
@@ -12,8 +12,12 @@ use std::time::Duration;
 /// After this many steps in which no task got further, a run is taken to be going round in circles.
 const PATIENCE: u64 = 1_000_000;
 
-pub(super) struct Driver<'s, 'a> {
+/// Each has a stack of its own, and the system has only so many memory maps to give.
+const MOST_LIVE_THREADS: usize = 5000;
+
+pub(super) struct Driver<'s, 'a, O> {
     pub(super) referee: Referee<'a>,
+    observer: &'s mut O,
     /// Which points in a range of time the scheduler may pick.
     ranges: Coverage,
     settings: &'s Simulation<'a>,
@@ -23,17 +27,19 @@ pub(super) struct Driver<'s, 'a> {
     records: Vec<(ThreadId, Record)>,
 }
 
-impl<'s, 'a> Driver<'s, 'a> {
-    pub(super) fn new(settings: &'s Simulation<'a>, ranges: Coverage) -> Self {
+impl<'s, 'a, O: Observer> Driver<'s, 'a, O> {
+    pub(super) fn new(settings: &'s Simulation<'a>, ranges: Coverage, observer: &'s mut O) -> Self {
         let mut execution = Execution::new(&settings.plan, None);
-        if settings.tracing.is_some() || settings.keeps_records {
+        if settings.tracing.is_some() || settings.keeps_records || observer.wants_records() {
             execution.world_mut().log = Some(Vec::new());
         }
         let mut referee = Referee::new(execution, Arc::clone(&settings.judge), settings.clock);
         referee.schedule = settings.keeps_schedule.then(Vec::new);
+        observer.began(&mut referee);
         let narrator = |(detail, rows)| Narrator::new(settings.scenario, detail, rows);
         Self {
             referee,
+            observer,
             ranges,
             settings,
             narrator: settings.tracing.map(narrator),
@@ -55,7 +61,11 @@ impl<'s, 'a> Driver<'s, 'a> {
             if self.steps - self.last_progress > PATIENCE {
                 return Ending::CutShort(Cutoff::NoProgress);
             }
+            if self.referee.alive().len() > MOST_LIVE_THREADS {
+                return Ending::CutShort(Cutoff::LiveThreads(MOST_LIVE_THREADS));
+            }
             self.referee.survey();
+            self.observer.judged(&mut self.referee);
             let offered = self.referee.offered();
             if offered.is_empty() {
                 return Ending::Finished;
@@ -109,6 +119,7 @@ impl<'s, 'a> Driver<'s, 'a> {
         if let Some(narrator) = &mut self.narrator {
             narrator.ticked(Duration::from_nanos(self.referee.execution.world().now()));
         }
+        self.observer.moved(Move::Tick, &[], &mut self.referee);
     }
 
     #[inline]
@@ -122,6 +133,8 @@ impl<'s, 'a> Driver<'s, 'a> {
         }
         if world.log.is_some() {
             self.narrate(thread);
+        } else {
+            self.observer.moved(Move::Thread(thread), &[], &mut self.referee);
         }
     }
 
@@ -136,11 +149,14 @@ impl<'s, 'a> Driver<'s, 'a> {
         if self.settings.keeps_records {
             self.records.extend(records.iter().map(|record| (thread, record.clone())));
         }
-        execution.world_mut().log = still_wanted.then_some(records);
+        self.observer.moved(Move::Thread(thread), &records, &mut self.referee);
+        let still_wanted = still_wanted || self.observer.wants_records();
+        self.referee.execution.world_mut().log = still_wanted.then_some(records);
     }
 
     pub(super) fn finish(self, ending: Ending) -> Run {
         let mut referee = self.referee;
+        self.observer.ended(ending, &mut referee);
         let figures = referee.execution.figures(Gauge::ALL.iter().copied().map(Probe::Gauge));
         let figure = |&gauge: &Gauge| Some((gauge, figures.get(Probe::Gauge(gauge))?));
         let world = referee.execution.world();

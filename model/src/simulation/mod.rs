@@ -2,8 +2,12 @@
 
 mod driver;
 mod enabled;
+mod hunt;
+mod observer;
 mod referee;
 
+pub use hunt::Hunt;
+pub(crate) use observer::Observer;
 pub(crate) use referee::Referee;
 
 use crate::budget::{Budget, Cutoff, Limits};
@@ -42,13 +46,13 @@ use std::time::Duration;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Simulation<'a> {
-    scenario: &'a Scenario,
+    pub(crate) scenario: &'a Scenario,
     plan: Arc<Plan>,
     judge: Arc<Judge<'a>>,
     clock: Clock,
     limits: Limits,
     tracing: Option<(Detail, usize)>,
-    cycle_start: Option<usize>,
+    pub(crate) cycle_start: Option<usize>,
     keeps_schedule: bool,
     keeps_records: bool,
 }
@@ -152,7 +156,19 @@ impl<'a> Simulation<'a> {
     /// # Panics
     /// If `scheduler` picks something that it was not offered.
     pub fn run(&self, scheduler: &mut dyn Scheduler) -> Run {
-        let mut driver = Driver::new(self, Coverage::Every);
+        self.run_observed(scheduler, &mut ())
+    }
+
+    pub(crate) fn detail(&self) -> Detail {
+        self.tracing.map(|(detail, _)| detail).unwrap_or_default()
+    }
+
+    pub(crate) fn run_observed(
+        &self,
+        scheduler: &mut dyn Scheduler,
+        observer: &mut impl Observer,
+    ) -> Run {
+        let mut driver = Driver::new(self, Coverage::Every, observer);
         let ending = driver.run(scheduler, &mut Budget::new(self.limits));
         driver.finish(ending)
     }
@@ -164,7 +180,8 @@ impl<'a> Simulation<'a> {
         scheduler: &mut impl Scheduler,
         budget: &mut Budget,
     ) -> (Referee<'a>, Ending) {
-        let mut driver = Driver::new(self, Coverage::BothEnds);
+        let no_one = &mut ();
+        let mut driver = Driver::new(self, Coverage::BothEnds, no_one);
         let ending = driver.run(scheduler, budget);
         (driver.referee, ending)
     }

@@ -3,7 +3,7 @@
 use super::mistake::{Mistake, Parsed, Place};
 use super::scalars;
 use super::vocabulary::{self, Kind};
-use super::word::Word;
+use super::word::{Word, folded, narrowed};
 use juc::Limit;
 use std::time::Duration;
 use toml::Spanned;
@@ -15,7 +15,29 @@ pub fn parse(source: &str) -> Parsed<DeTable<'_>> {
         return Ok(document.into_inner());
     };
     let message = format!("invalid TOML: {}", error.message());
-    Err(Mistake { place: error.span().map(Place::whole), ..Mistake::in_file(message) })
+    let help = error.span().and_then(|span| pasted_in(source, span.start));
+    Err(Mistake { message, help, place: error.span().map(Place::whole) })
+}
+
+/// Names what looks like TOML on the line around `offset`, and came from a web page or a keyboard
+/// for another script.
+fn pasted_in(source: &str, offset: usize) -> Option<String> {
+    let (before, after) = source.split_at(source.floor_char_boundary(offset));
+    let before = before.rsplit('\n').next()?;
+    if before.starts_with("```") || after.starts_with("```") {
+        return Some("remove the lines of backticks that Markdown puts around a file".to_owned());
+    }
+    // The nearest is the likeliest, as any may stand in a string or a comment.
+    after.chars().take(1).chain(before.chars().rev()).find_map(|character| {
+        let meant = match character {
+            '“' | '”' | '„' | '‘' | '’' => "a straight quote".to_owned(),
+            _ if character.is_ascii() => return None,
+            _ if character.is_whitespace() => "a plain space".to_owned(),
+            _ if narrowed(character).is_ascii_punctuation() => format!("`{}`", narrowed(character)),
+            _ => return None,
+        };
+        Some(format!("this line has `{character}` (U+{:04X}); type {meant}", character as u32))
+    })
 }
 
 /// TOML wants a key such as `客户` in quotes, but it can mean only one thing without them.
@@ -24,6 +46,20 @@ fn is_letter_in_bare_key(error: &toml::de::Error, source: &str) -> bool {
         && error.span().is_some_and(|span| {
             source[source.floor_char_boundary(span.start)..].starts_with(char::is_alphanumeric)
         })
+}
+
+/// Gives `key` this value in the table called `table`, however the file spells the two.
+pub fn set<'a>(document: &mut DeTable<'a>, table: &str, key: &'a str, value: &'a str) {
+    for (name, entries) in document.iter_mut() {
+        if let DeValue::Table(entries) = entries.get_mut()
+            && folded(name.get_ref()).eq(folded(table))
+        {
+            let others = std::mem::take(entries).into_iter();
+            entries.extend(others.filter(|(other, _)| !folded(other.get_ref()).eq(folded(key))));
+            let value = Spanned::new(name.span(), DeValue::String(value.into()));
+            entries.insert(Spanned::new(name.span(), key.into()), value);
+        }
+    }
 }
 
 /// A key and its value.

@@ -20,6 +20,11 @@ pub fn read(name: &str, path: &Path) -> Result<String, ScenarioError> {
     })
 }
 
+/// `text` without its byte-order mark.
+pub fn without_mark(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
 pub fn check_size(name: &str, bytes: usize) -> Result<(), ScenarioError> {
     if bytes > limits::FILE_BYTES {
         let message = format!("the file is larger than the limit of {} MiB", limits::FILE_MIB);

@@ -25,7 +25,10 @@ mod word;
 pub use error::ScenarioError;
 
 use super::Scenario;
+use mistake::Mistake;
 use std::path::Path;
+use std::time::Duration;
+use word::Word;
 
 impl Scenario {
     /// Reads a scenario from `text`. Messages call it `name`.
@@ -51,7 +54,7 @@ impl Scenario {
     /// The first mistake found.
     pub fn parse(name: &str, text: &str) -> Result<Self, ScenarioError> {
         file::check_size(name, text.len())?;
-        let source = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let source = file::without_mark(text);
         document::parse(source)
             .and_then(|document| tables::scenario(name, text, &document))
             .map_err(|mistake| ScenarioError::new(name, source, mistake))
@@ -64,5 +67,21 @@ impl Scenario {
     pub fn load(path: &Path) -> Result<Self, ScenarioError> {
         let name = path.display().to_string();
         Self::parse(&name, &file::read(&name, path)?)
+    }
+
+    /// The scenario as if its `[pool]` said `key = value`. Its text does not say so, so no trace of
+    /// it may be saved.
+    pub(crate) fn with_setting(&self, key: &str, value: &str) -> Result<Self, ScenarioError> {
+        let name = format!("{} with {key} = {value}", self.name);
+        let changed = document::parse(file::without_mark(&self.text)).and_then(|mut document| {
+            document::set(&mut document, "pool", key, value);
+            tables::scenario(&name, &self.text, &document)
+        });
+        changed.map_err(|mistake| ScenarioError::new(&name, "", Mistake { place: None, ..mistake }))
+    }
+
+    /// Reads `text` as a duration in a scenario would be read.
+    pub(crate) fn duration(text: &str) -> Option<Duration> {
+        scalars::duration(Word::new(text, 0..0)).ok()
     }
 }

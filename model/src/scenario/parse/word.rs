@@ -58,9 +58,12 @@ impl<'a> Word<'a> {
         self.literal.0
     }
 
-    /// Whether this is `keyword`, whatever its letter case, hyphens and underscores.
+    /// Whether this is `keyword`, whatever its letter case, hyphens and underscores, and with or
+    /// without the package and the class in which Java has it.
     pub fn is(self, keyword: &str) -> bool {
-        folded(self.text()).eq(folded(keyword))
+        let homes = ["java.util.concurrent.", "ThreadPoolExecutor."];
+        let bare = homes.iter().fold(self.text(), |text, home| text.trim_start_matches(home));
+        folded(bare).eq(folded(keyword))
     }
 
     pub fn part(self, range: Range<usize>) -> Self {
@@ -119,5 +122,14 @@ impl fmt::Display for Word<'_> {
 
 /// What counts when keywords are compared.
 pub fn folded(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|next| !matches!(next, '-' | '_')).map(|next| next.to_ascii_lowercase())
+    let letters = text.chars().map(narrowed).filter(|next| !matches!(next, '-' | '_'));
+    letters.map(|next| next.to_ascii_lowercase())
+}
+
+/// The ASCII character for one that an East Asian keyboard types at full width.
+pub fn narrowed(character: char) -> char {
+    match character {
+        '！'..='～' => char::from((character as u32 - '！' as u32) as u8 + b'!'),
+        _ => character,
+    }
 }
