@@ -2,18 +2,19 @@
 
 use crate::cli::Check;
 use crate::engine_report::Explored;
+use crate::large::Hunted;
 use crate::output::{self, count};
-use crate::trace_files::{Destination, TraceFiles, show_replay};
-use crate::{BadInput, Status, json, progress};
+use crate::page_file::PageFile;
+use crate::shown::Shown;
+use crate::trace_files::{Destination, TraceFiles};
+use crate::{BadInput, Status, json, progress, shrink};
 use juc::Semantics;
 use juc_model::engines;
-use juc_model::properties::{Outcome, Property};
-use juc_model::scenario::Clock;
-use juc_model::search::{Coverage, Extent, Finding, Report};
-use juc_model::trace::{Detail, SavedTrace};
-use juc_model::{Scenario, Search, Verdict};
+use juc_model::properties::Outcome;
+use juc_model::search::{Coverage, Extent, Report};
+use juc_model::trace::Detail;
+use juc_model::{Cutoff, Scenario, Verdict};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 /// A verified scenario with more outcomes than this shows only how many.
 const LISTED_OUTCOMES: usize = 12;
@@ -40,6 +41,7 @@ pub fn check(arguments: &Check) -> Result<Status, BadInput> {
         None => Destination::ByScenario,
     };
     let mut files = TraceFiles::new(destination, &arguments.files)?;
+    let mut page = PageFile::new(&arguments.page, &arguments.files)?;
     let extent = if arguments.all { Extent::AllViolations } else { Extent::FirstViolation };
     let (mut status, mut results) = (Status::NothingFound, Vec::new());
     for (place, &(ref scenario, semantics)) in jobs.iter().enumerate() {
@@ -50,9 +52,8 @@ pub fn check(arguments: &Check) -> Result<Status, BadInput> {
         let (searched, explored);
         let checked: &dyn Checked = match engine {
             None => {
-                let search = Search::new(scenario, semantics).extent(extent).limits(limits);
-                searched = search.on_progress(progress).run();
-                &Searched { scenario, semantics, report: &searched }
+                searched = Hunted::run(scenario, semantics, extent, &arguments.limits, progress);
+                &searched
             }
             Some(engine) => {
                 let check = engines::Check::new(scenario, semantics, engine).extent(extent);
@@ -64,9 +65,8 @@ pub fn check(arguments: &Check) -> Result<Status, BadInput> {
         status = status.max(checked.verdict().into());
 
         let mut shown = checked.findings(extent, arguments.format.detail());
-        for finding in &mut shown {
-            finding.file = finding.saved.as_ref().and_then(|saved| files.save(saved));
-        }
+        shown.iter_mut().for_each(|finding| finding.save(&mut files));
+        page.add(|| Shown::tabs(&shown, checked, scenario, semantics, arguments.format.detail()));
         if arguments.format.json {
             results.push(checked.to_json(shown));
             continue;
@@ -80,7 +80,7 @@ pub fn check(arguments: &Check) -> Result<Status, BadInput> {
     if arguments.format.json {
         json::print("results", &results);
     }
-    files.finish().map(|()| status)
+    page.finish().and(files.finish()).map(|()| status)
 }
 
 /// A finished search.
@@ -90,18 +90,11 @@ pub struct Searched<'a> {
     pub report: &'a Report,
 }
 
-/// A finding, with its witness run again for the reader.
-pub struct Shown<'a> {
-    finding: &'a Finding,
-    /// What else the witness violates.
-    others: Vec<Property>,
-    saved: Option<SavedTrace>,
-    file: Option<PathBuf>,
-}
-
 /// What some engine has made of one scenario under one semantics.
 pub trait Checked {
     fn verdict(&self) -> Verdict;
+    /// What follows the verdict if nothing is violated: how far the check got.
+    fn subject(&self) -> String;
     /// A check that stopped at one state shows one trace, though that may violate several things.
     fn findings(&self, extent: Extent, detail: Detail) -> Vec<Shown<'_>>;
     fn to_json(&self, shown: Vec<Shown<'_>>) -> json::Result;
@@ -110,55 +103,20 @@ pub trait Checked {
     fn effort(&self) -> String;
 }
 
-impl<'a> Shown<'a> {
-    pub fn new(
-        finding: &'a Finding,
-        scenario: &Scenario,
-        semantics: Semantics,
-        clock: Clock,
-        detail: Detail,
-    ) -> Self {
-        let Some(witness) = &finding.witness else {
-            return Self { finding, others: Vec::new(), saved: None, file: None };
-        };
-        let (saved, run) =
-            SavedTrace::of_witness(scenario, semantics, clock, &finding.violation, witness, detail);
-        let others = run.violations.iter().map(|violation| violation.property);
-        let others = others.filter(|&other| other != finding.violation.property).collect();
-        Self { finding, others, saved: Some(saved), file: None }
-    }
-
-    /// Adds the traces to the findings of `result`.
-    pub fn attach(all: Vec<Self>, mut result: json::Result) -> json::Result {
-        for (finding, shown) in result.findings.iter_mut().zip(all) {
-            finding.trace = shown.saved.map(|saved| saved.trace);
-            finding.trace_file = shown.file.map(|file| file.display().to_string());
-        }
-        result
-    }
-
-    pub fn print(all: &[Self], scenario: &Scenario, semantics: Semantics) {
-        for (place, shown) in all.iter().enumerate() {
-            if place > 0 {
-                output::line("");
-            }
-            let trace = shown.saved.as_ref().map(|saved| &saved.trace);
-            output::violation(&shown.finding.violation, &shown.others, trace, semantics, scenario);
-            shown.file.iter().for_each(|file| show_replay(file));
-        }
-    }
-}
-
 impl Checked for Searched<'_> {
     fn verdict(&self) -> Verdict {
         self.report.verdict()
     }
 
+    fn subject(&self) -> String {
+        match self.report.coverage {
+            Coverage::CutShort(cutoff) => cutoff.to_string(),
+            _ => every_interleaving(self.scenario),
+        }
+    }
+
     fn findings(&self, extent: Extent, detail: Detail) -> Vec<Shown<'_>> {
-        let Self { scenario, semantics, report } = *self;
-        let one_state = extent == Extent::FirstViolation && report.coverage != Coverage::Complete;
-        let show = |finding| Shown::new(finding, scenario, semantics, report.clock, detail);
-        report.findings.iter().take(if one_state { 1 } else { usize::MAX }).map(show).collect()
+        self.shown(extent, detail)
     }
 
     fn to_json(&self, shown: Vec<Shown<'_>>) -> json::Result {
@@ -176,9 +134,16 @@ impl Checked for Searched<'_> {
             (Verdict::Verified, _) => self.print_verified(),
             (Verdict::Incomplete, Coverage::CutShort(cutoff)) => {
                 output::headline(Verdict::Incomplete, &cutoff.to_string(), semantics, scenario);
-                let advice = "Nothing is violated in the states that were seen, which proves nothing. \
-                    Raise the limit, or use fewer threads, tasks or workers.";
-                output::labelled("", advice);
+                // How far a limit lets it get depends on the machine, so that goes to stderr.
+                let seen = match cutoff {
+                    Cutoff::Interrupted => format!("the first {}", count(report.states, "state")),
+                    _ => "what was seen".to_owned(),
+                };
+                output::labelled(
+                    "",
+                    &format!("Nothing is violated in {seen}, which proves nothing."),
+                );
+                output::list("shrink", shrink::advice(scenario, cutoff));
             }
             (_, Coverage::CutShort(cutoff)) => {
                 output::labelled("partial", &format!("{cutoff}, so more may be violated"));
@@ -188,10 +153,17 @@ impl Checked for Searched<'_> {
     }
 }
 
-impl Searched<'_> {
+impl<'a> Searched<'a> {
+    pub fn shown(&self, extent: Extent, detail: Detail) -> Vec<Shown<'a>> {
+        let Self { scenario, semantics, report } = *self;
+        let one_state = extent == Extent::FirstViolation && report.coverage != Coverage::Complete;
+        let show = |finding| Shown::new(finding, scenario, semantics, report.clock, detail);
+        report.findings.iter().take(if one_state { 1 } else { usize::MAX }).map(show).collect()
+    }
+
     fn print_verified(&self) {
         let Self { scenario, semantics, report } = *self;
-        output::headline(Verdict::Verified, &every_interleaving(scenario), semantics, scenario);
+        output::headline(Verdict::Verified, &self.subject(), semantics, scenario);
         let (states, outcomes) =
             (count(report.states, "state"), count(report.outcomes.len() as u64, "outcome"));
         let (clock, chance) = (report.clock, report.collision_chance());
@@ -217,8 +189,6 @@ pub fn every_interleaving(scenario: &Scenario) -> String {
 
 pub fn print_fates(scenario: &Scenario, outcomes: &BTreeSet<Outcome>) {
     if outcomes.len() <= LISTED_OUTCOMES && !scenario.tasks.is_empty() {
-        for (place, outcome) in outcomes.iter().enumerate() {
-            output::labelled(if place == 0 { "fates" } else { "" }, &outcome.to_string());
-        }
+        output::list("fates", outcomes.iter().map(ToString::to_string));
     }
 }

@@ -4,7 +4,9 @@ use crate::BadInput;
 use crate::engine_arguments::EngineArguments;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use clap_complete::Shell;
 use juc::Semantics;
+use juc_model::load::Variation;
 use juc_model::trace::Detail;
 use juc_model::{Limits, Scenario};
 use std::path::PathBuf;
@@ -27,12 +29,26 @@ pub enum Command {
     Verify(Verify),
     /// Search every schedule of each scenario
     Check(Check),
-    /// Run one schedule of a scenario on virtual time
+    /// Run one schedule on virtual time, and report throughput and waiting times
     Run(Run),
     /// Run a saved schedule again
     Replay(Replay),
     /// Run each scenario on a real JDK, and compare with the search
     Conform(crate::conform::Conform),
+    /// Write a commented scenario to start from
+    Init {
+        /// The file to make
+        #[arg(default_value = "scenario.toml")]
+        file: PathBuf,
+    },
+    /// Print the JSON schema of scenario files, for editors
+    Schema,
+    /// Print a script that completes juc's arguments
+    Completions {
+        /// The shell that is to read it
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
 }
 
 #[derive(Args)]
@@ -58,6 +74,8 @@ pub struct Check {
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
     #[command(flatten)]
+    pub page: PageArgument,
+    #[command(flatten)]
     pub engine: EngineArguments,
     #[command(flatten)]
     pub semantics: SemanticsArgument,
@@ -74,12 +92,17 @@ pub struct Run {
     /// The same seed gives the same run
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-    /// Show at most this many rows of the trace
-    #[arg(long, value_name = "N", default_value_t = 200)]
-    pub rows: usize,
+    /// Run once for each value of a [pool] key: core=4..64, core=4..64:2 or core=4,8,16
+    #[arg(long, value_name = "KEY=VALUES", conflicts_with_all = ["rows", "trace", "verbose"])]
+    pub vary: Option<Variation>,
+    /// Show at most this many rows of the trace [default: 200, or none past 100 tasks]
+    #[arg(long, value_name = "N")]
+    pub rows: Option<usize>,
     /// Where to save the trace
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
+    #[command(flatten)]
+    pub page: PageArgument,
     #[command(flatten)]
     pub semantics: SemanticsArgument,
     #[command(flatten)]
@@ -93,9 +116,18 @@ pub struct Replay {
     /// A file that `check` or `run` saved
     pub trace: PathBuf,
     #[command(flatten)]
+    pub page: PageArgument,
+    #[command(flatten)]
     pub limits: LimitArguments,
     #[command(flatten)]
     pub format: Format,
+}
+
+#[derive(Args)]
+pub struct PageArgument {
+    /// Also write the results as a web page, with a timeline and a stepper
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -109,7 +141,7 @@ pub struct SemanticsArgument {
 pub struct LimitArguments {
     /// Give up on a result after this long, such as 30s
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
     /// Give up at this much memory, such as 2GB [default: three quarters of what is free]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     memory: Option<u64>,
@@ -140,8 +172,9 @@ impl SemanticsArgument {
 }
 
 impl LimitArguments {
+    /// There is always a limit on time, as that is what Ctrl-C ends.
     pub fn get(&self) -> Limits {
-        Limits { time: self.timeout, memory: self.memory }
+        Limits { time: Some(self.timeout.unwrap_or(Duration::MAX)), memory: self.memory }
     }
 }
 

@@ -1,8 +1,9 @@
 //! What `juc check` says of a check by loom, shuttle or random schedules.
 
-use crate::check::{Checked, Shown, every_interleaving, print_fates};
+use crate::check::{Checked, every_interleaving, print_fates};
 use crate::json;
 use crate::output::{self, count};
+use crate::shown::Shown;
 use juc::Semantics;
 use juc_model::engines::{Engine, Reach, Report, Shard};
 use juc_model::search::Extent;
@@ -22,6 +23,15 @@ impl Checked for Explored<'_> {
         self.report.verdict()
     }
 
+    fn subject(&self) -> String {
+        match self.report.reach {
+            Reach::Complete | Reach::UpToViolation => every_interleaving(self.scenario),
+            Reach::Bounded(bound) => format!("up to {}", count(bound.into(), "preemption")),
+            Reach::Sampled => "nothing found, which proves nothing".to_owned(),
+            Reach::CutShort(cutoff) => cutoff.to_string(),
+        }
+    }
+
     fn findings(&self, _: Extent, detail: Detail) -> Vec<Shown<'_>> {
         let Self { scenario, semantics, report, .. } = *self;
         let most = if report.reach == Reach::UpToViolation { 1 } else { usize::MAX };
@@ -36,14 +46,10 @@ impl Checked for Explored<'_> {
 
     fn print(&self, shown: &[Shown<'_>]) {
         let Self { scenario, semantics, report, .. } = *self;
-        let verdict = report.verdict();
-        let subject = match report.reach {
-            Reach::UpToViolation => return Shown::print(shown, scenario, semantics),
-            Reach::Complete => every_interleaving(scenario),
-            Reach::Bounded(bound) => format!("up to {}", count(bound.into(), "preemption")),
-            Reach::Sampled => "nothing found, which proves nothing".to_owned(),
-            Reach::CutShort(cutoff) => cutoff.to_string(),
-        };
+        if report.reach == Reach::UpToViolation {
+            return Shown::print(shown, scenario, semantics);
+        }
+        let (verdict, subject) = (report.verdict(), self.subject());
         if verdict == Verdict::Violated {
             Shown::print(shown, scenario, semantics);
             if let Reach::CutShort(_) = report.reach {

@@ -1,6 +1,7 @@
 //! The objects that `--json` prints. `docs/commands.md` lists their fields.
 
-use crate::output;
+use crate::json_load::{Load, Vary};
+use crate::{output, shrink};
 use indexmap::IndexMap;
 use juc::Semantics;
 use juc_model::engines::{self, Engine, Reach};
@@ -21,7 +22,7 @@ pub struct Result {
     violations: Vec<String>,
     unchecked: Vec<String>,
     states: u64,
-    schedules: u64,
+    pub schedules: u64,
     seconds: f64,
     outcomes: Vec<IndexMap<String, &'static str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,6 +35,12 @@ pub struct Result {
     engine: Option<OfEngine>,
     #[serde(flatten)]
     run: Option<OfRun>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub load: Option<Load>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vary: Option<Vary>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shrink: Vec<String>,
     pub findings: Vec<Finding>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace_file: Option<String>,
@@ -92,6 +99,10 @@ impl Result {
             cut_short: match report.coverage {
                 Coverage::CutShort(cutoff) => Some(cutoff.to_string()),
                 _ => None,
+            },
+            shrink: match report.coverage {
+                Coverage::CutShort(cutoff) => shrink::advice(scenario, cutoff),
+                _ => Vec::new(),
             },
             search: Some(OfSearch { complete, executions, collision_chance }),
             ..result
@@ -159,6 +170,19 @@ impl Result {
         }
     }
 
+    pub fn of_sweep(
+        scenario: &Scenario,
+        semantics: Semantics,
+        verdict: Verdict,
+        vary: Vary,
+        elapsed: Duration,
+    ) -> Self {
+        let mut result = Self::new(scenario, semantics, verdict, std::iter::empty(), elapsed);
+        result.leave_sometimes_unchecked(scenario);
+        let (violations, schedules) = (vary.violations(), vary.runs());
+        Self { violations, schedules, vary: Some(vary), ..result }
+    }
+
     fn new<'a>(
         scenario: &Scenario,
         semantics: Semantics,
@@ -188,6 +212,9 @@ impl Result {
             search: None,
             engine: None,
             run: None,
+            load: None,
+            vary: None,
+            shrink: Vec::new(),
             findings,
             trace_file: None,
         }

@@ -6,18 +6,25 @@ mod conform;
 mod engine_arguments;
 mod engine_report;
 mod json;
+mod json_load;
+mod large;
 mod output;
+mod page_file;
 mod progress;
 mod replay;
 mod run;
+mod setup;
+mod shown;
+mod shrink;
 mod trace_files;
+mod vary;
 mod verify;
 
 use clap::Parser;
 use cli::{Cli, Command};
-use juc_model::Verdict;
 use juc_model::scenario::ScenarioError;
-use std::process::ExitCode;
+use juc_model::{Limits, Verdict};
+use std::process::{self, ExitCode};
 
 /// How a command ends. Of several results, the greatest counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,15 +59,35 @@ impl From<ScenarioError> for BadInput {
     }
 }
 
+/// The first Ctrl-C ends the work, which then reports what it covered. The second ends the process.
+fn stop_at_ctrl_c() {
+    let mut was_pressed = false;
+    // If this fails, Ctrl-C just ends the process.
+    let _ = ctrlc::set_handler(move || {
+        if std::mem::replace(&mut was_pressed, true) {
+            process::exit(130);
+        }
+        Limits::interrupt();
+    });
+}
+
 fn main() -> ExitCode {
-    let ending = match Cli::parse().command {
+    let command = Cli::parse().command;
+    // Ctrl-C ends the JVM too, which leaves `conform` nothing to report.
+    if !matches!(command, Command::Conform(_)) {
+        stop_at_ctrl_c();
+    }
+    let ending = match command {
         Command::Verify(arguments) => verify::verify(&arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Replay(arguments) => replay::replay(&arguments),
         Command::Conform(arguments) => conform::conform(&arguments),
+        Command::Init { file } => setup::init(&file),
+        Command::Schema => Ok(setup::schema()),
+        Command::Completions { shell } => Ok(setup::completions(shell)),
     };
-    ExitCode::from(match ending {
+    ExitCode::from(match output::finish().and(ending) {
         Ok(Status::NothingFound) => 0,
         Ok(Status::Violated) => 1,
         Ok(Status::Incomplete) => 3,

@@ -1,17 +1,24 @@
 //! Reports as text. Stdout depends on the input alone, so that it can be a snapshot; whatever
 //! depends on the machine goes to stderr.
 
+use crate::BadInput;
 use anstyle::{AnsiColor, Style};
 use juc::Semantics;
 use juc_model::properties::{Property, Violation};
 use juc_model::trace::Trace;
 use juc_model::{Scenario, Verdict};
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::OnceLock;
 use unicode_width::UnicodeWidthStr;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
+/// Nothing was found, and nothing was proved: that must not look like `verified`.
+const NOTHING_FOUND: Style = AnsiColor::Blue.on_default();
+
+static FAILURE: OnceLock<io::Error> = OnceLock::new();
 
 const WIDTH: usize = 100;
 
@@ -27,7 +34,16 @@ pub fn paint(style: Style, text: &str) -> String {
 
 /// Prints a line. A reader that has gone away changes nothing, the exit status least of all.
 pub fn line(text: &str) {
-    let _ = writeln!(anstream::stdout(), "{text}");
+    if let Err(error) = writeln!(anstream::stdout(), "{text}")
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        FAILURE.get_or_init(|| error);
+    }
+}
+
+/// Fails if a line could not be written, as on a full disk.
+pub fn finish() -> Result<(), BadInput> {
+    FAILURE.get().map_or(Ok(()), |error| Err(BadInput::new(format!("cannot print: {error}"))))
 }
 
 /// Prints a line on stderr.
@@ -38,7 +54,8 @@ pub fn aside(text: &str) {
 /// The first line of a result.
 pub fn headline(verdict: Verdict, subject: &str, semantics: Semantics, scenario: &Scenario) {
     let style = match verdict {
-        Verdict::Verified | Verdict::Bounded | Verdict::Sampled => GOOD,
+        Verdict::Verified => GOOD,
+        Verdict::Bounded | Verdict::Sampled => NOTHING_FOUND,
         Verdict::Incomplete => UNSURE,
         Verdict::Violated => BAD,
     };
@@ -61,6 +78,13 @@ pub fn labelled(label: &str, text: &str) {
         text,
         options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation),
     ));
+}
+
+/// Lines of text after one label.
+pub fn list(label: &str, lines: impl IntoIterator<Item = String>) {
+    for (place, text) in lines.into_iter().enumerate() {
+        labelled(if place == 0 { label } else { "" }, &text);
+    }
 }
 
 /// A violation, the others that the same run shows, and that run.
@@ -91,6 +115,13 @@ pub fn table(trace: &Trace) {
         let rest = if trace.cycle_start.is_some() { "" } else { "; nothing else can move" };
         labelled("stuck", &format!("{}{rest}", trace.stuck.join("; ")));
     }
+}
+
+/// `path` as one word that can be pasted into a shell.
+pub fn shell_word(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    let path = if path.starts_with('-') { format!("./{path}").into() } else { path };
+    shlex::try_quote(&path).unwrap_or_default().into_owned()
 }
 
 /// `1234567` as `1,234,567`, and then the noun in the right number.

@@ -22,21 +22,9 @@ pub struct TraceFiles<'a> {
 }
 
 impl<'a> TraceFiles<'a> {
-    /// Refuses a file that is one of `inputs`, or whose folder is missing, before any work is done.
     pub fn new(destination: Destination<'a>, inputs: &[PathBuf]) -> Result<Self, BadInput> {
         if let Destination::File(path) = destination {
-            let is_it = |input: &PathBuf| input.canonicalize().ok() == path.canonicalize().ok();
-            let fault = match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-                Some(folder) if !folder.is_dir() => Some("its folder does not exist"),
-                _ if path.is_dir() => Some("it is a folder"),
-                _ => (path.exists() && inputs.iter().any(is_it)).then_some("it is the scenario"),
-            };
-            if let Some(fault) = fault {
-                return Err(BadInput::new(format!(
-                    "cannot save a trace as {}: {fault}",
-                    path.display()
-                )));
-            }
+            check_place(path, "a trace", inputs)?;
         }
         Ok(Self { destination, written: Vec::new(), failure: None })
     }
@@ -76,12 +64,20 @@ impl<'a> TraceFiles<'a> {
     }
 }
 
-/// Prints the command that replays `path`, quoted so that it can be pasted into a shell.
+/// Refuses a file that is one of `inputs`, or whose folder is missing, before any work is done.
+pub fn check_place(path: &Path, what: &str, inputs: &[PathBuf]) -> Result<(), BadInput> {
+    let is_it = |input: &PathBuf| input.canonicalize().ok() == path.canonicalize().ok();
+    let fault = match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+        Some(folder) if !folder.is_dir() => "its folder does not exist",
+        _ if path.is_dir() => "it is a folder",
+        _ if path.exists() && inputs.iter().any(is_it) => "it is the input",
+        _ => return Ok(()),
+    };
+    Err(BadInput::new(format!("cannot save {what} as {}: {fault}", path.display())))
+}
+
 pub fn show_replay(path: &Path) {
-    let path = path.to_string_lossy();
-    let path = if path.starts_with('-') { format!("./{path}").into() } else { path };
-    let quoted = shlex::try_quote(&path).unwrap_or_default();
-    output::line(&format!("  replay  juc replay {quoted}"));
+    output::line(&format!("  replay  juc replay {}", output::shell_word(path)));
 }
 
 fn numbered(path: &Path, number: usize) -> PathBuf {
