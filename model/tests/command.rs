@@ -1,69 +1,14 @@
 //! The `juc` command, as a user runs it.
 
-mod common;
+mod folder;
 
-use common::scenario_path;
-use serde_json::{Value, json};
+use folder::Folder;
+use serde_json::json;
 use std::fs;
-use std::process::Command;
-use tempfile::TempDir;
 
 const SPIN: &str = "pool = { core = 1, queue = 'handoff', reject = 'discard-oldest' }
 threads.client = ['execute A', 'execute B', 'open gate']
 tasks.A = ['wait gate']";
-
-/// A working folder that holds the ladder scenarios.
-struct Folder(TempDir);
-
-struct Output {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        for name in (1..=7).map(|rung| format!("ladder-{rung}.toml")) {
-            fs::copy(scenario_path(&name), folder.0.path().join(name)).unwrap();
-        }
-        folder
-    }
-
-    fn with(self, name: &str, text: &str) -> Self {
-        fs::write(self.0.path().join(name), text).unwrap();
-        self
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    /// Runs the command with the words of `arguments`, and checks its exit status.
-    #[track_caller]
-    fn juc(&self, arguments: &str, status: i32) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_juc"));
-        command.args(shlex::split(arguments).unwrap()).current_dir(&self.0).env("NO_COLOR", "1");
-        let output = command.output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-        let output = Output { status: output.status.code().unwrap_or(-1), stdout, stderr };
-        assert_eq!(output.status, status, "{}{}", output.stdout, output.stderr);
-        output
-    }
-}
-
-impl Output {
-    fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap()
-    }
-
-    /// Stdout without the counts of states, which any better reduction changes.
-    fn report(&self) -> String {
-        let lines = self.stdout.lines().filter(|line| !line.contains("chance of a missed state"));
-        lines.map(|line| format!("{line}\n")).collect()
-    }
-}
 
 #[test]
 fn the_first_four_rungs_are_verified_under_both_semantics() {
@@ -90,7 +35,7 @@ fn the_fifth_rung_shows_the_back_out_race_and_its_repair() {
     let folder = Folder::new();
     let checked = folder.juc("check ladder-5.toml", 1);
     insta::assert_snapshot!(checked.report());
-    fs::remove_file(folder.0.path().join("ladder-5.toml")).unwrap();
+    fs::remove_file(folder.path("ladder-5.toml")).unwrap();
     let replayed = folder.juc("replay ladder-5.trace.json", 1);
     assert!(checked.stdout.starts_with(&replayed.stdout), "{}", replayed.stdout);
     let violations =
