@@ -2,13 +2,14 @@
 
 use super::deque::Deque;
 use super::frame::Unshared;
+use super::lineage::Lineage;
 use super::pool::Kind;
 use super::worker::Worker;
 use super::{Builder, ForkJoinHandle};
 use crate::executor::Supervisor;
 use crate::pool::NamedThreads;
 use crate::runtime::Runtime;
-use crate::{Failure, Panic, PanicPayload, Ticket};
+use crate::{Failure, Panic, PanicPayload};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -17,8 +18,8 @@ use std::sync::Arc;
 pub(crate) struct Local<R: Runtime> {
     /// Stays set after the worker has left its pool.
     pub(super) worker: OnceCell<Worker<R>>,
-    /// The submission from which the running task descends. `None` between tasks.
-    pub(super) root: Cell<Option<Ticket<R>>>,
+    /// That of the running task's forks. `None` between tasks.
+    pub(super) lineage: Cell<Option<Lineage>>,
     pub(super) unshared: Unshared<R>,
     /// A copy of the crew's deques, so that a scan takes no lock.
     pub(super) deques: RefCell<Vec<Arc<Deque<R>>>>,
@@ -32,7 +33,7 @@ impl<R: Runtime> Local<R> {
 
     /// The worker whose task this thread is running.
     pub(super) fn busy_worker(&self) -> Option<&Worker<R>> {
-        self.root.get().and(self.worker.get())
+        self.lineage.get().and(self.worker.get())
     }
 
     /// Reports the panic of a fork that this thread made or ran. Only the common pool has forks
@@ -40,6 +41,8 @@ impl<R: Runtime> Local<R> {
     pub(super) fn report_unread(&self, panic: Box<PanicPayload>) {
         let failure = Failure::Unread(Panic::new(panic));
         match self.worker.get() {
+            // A model ends a run with panics of its own.
+            _ if !R::is_running() => {}
             Some(worker) => worker.pool.shared.report(failure),
             None => failure.print(),
         }
@@ -50,7 +53,7 @@ impl<R: Runtime> Default for Local<R> {
     fn default() -> Self {
         Self {
             worker: OnceCell::new(),
-            root: Cell::new(None),
+            lineage: Cell::new(None),
             unshared: Unshared::default(),
             deques: RefCell::default(),
         }
@@ -59,8 +62,8 @@ impl<R: Runtime> Default for Local<R> {
 
 impl<R: Runtime> Hash for Local<R> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let Self { worker, root, unshared, deques } = self;
-        (worker.get(), root.get(), unshared, &*deques.borrow()).hash(state);
+        let Self { worker, lineage, unshared, deques } = self;
+        (worker.get(), lineage.get(), unshared, &*deques.borrow()).hash(state);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Forks that borrow, and are over when the call returns.
 
 use super::frame::{Caught, Fate};
+use super::lineage::ForkId;
 use super::{ForkJoinPool, Local};
 use crate::failure::catch;
 use crate::runtime::{Atomic, Os, Runtime};
@@ -119,7 +120,7 @@ impl<R: Runtime> Local<R> {
                 }
                 R::call_out(first)
             },
-            |released| self.help_until(released),
+            |id, released| self.join_shared(id, released),
         );
         match offered {
             (Ok(first), Fate::Unrun(second)) => (first, R::call_out(second)),
@@ -135,9 +136,9 @@ impl<R: Runtime> Local<R> {
         }
     }
 
-    fn help_until(&self, released: &R::Atomic<bool>) {
+    fn join_shared(&self, id: ForkId, released: &R::Atomic<bool>) {
         let worker = self.busy_worker().expect("only a running task shares its forks");
-        worker.help_until(None, || released.get());
+        worker.join(id, || released.get());
     }
 
     #[cold]

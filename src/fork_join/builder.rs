@@ -83,8 +83,8 @@ impl<R: Runtime> Builder<R> {
         Self { parallelism: Some(workers), ..self }
     }
 
-    /// How many workers there may be, with the spares that stand in for
-    /// [blocked](super::managed_block) ones. Past it, a worker blocks with no spare.
+    /// How many workers there may be, with the spares that stand in for those that are
+    /// [blocked](super::managed_block) or asleep in a join. Past it, a worker waits with no spare.
     pub fn maximum_pool_size(self, workers: usize) -> Self {
         Self { maximum: workers, ..self }
     }

@@ -2,10 +2,11 @@
 //! only to sleep, to wake, to block or to shut down.
 
 use super::deque::Deque;
+use super::lineage::ForkId;
+use crate::RunState;
 use crate::runtime::{Runtime, Word};
 use crate::sync::Condition;
 use crate::thread::Thread;
-use crate::{RunState, Ticket};
 use std::sync::Arc;
 
 #[derive(Hash)]
@@ -25,19 +26,19 @@ pub(super) struct Seat<R: Runtime> {
 #[derive(Hash)]
 pub(super) struct Member<R: Runtime> {
     pub(super) thread: Thread<R>,
-    pub(super) activity: Activity<R>,
+    pub(super) activity: Activity,
     /// How many calls of `managed_block` it is in.
     pub(super) blocks: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub(super) enum Activity<R: Runtime> {
+pub(super) enum Activity {
     /// Starting, looking for a task or running one.
     Working,
     /// Asleep with no task and an empty deque.
     Idle,
-    /// Asleep in a join, under this submission.
-    Joining(Ticket<R>),
+    /// Asleep in a join of this fork.
+    Joining(ForkId),
 }
 
 /// How many workers a pool is to have.
@@ -63,7 +64,7 @@ pub(super) enum Staffing {
     /// There are too few, and one can be woken or started.
     Short,
     Full,
-    /// Blocked workers have come back, and their spares are still at work.
+    /// Workers that waited have come back, and their spares are still at work.
     Over,
 }
 
@@ -84,17 +85,14 @@ impl<R: Runtime> Crew<R> {
         self.members().count()
     }
 
-    pub(super) fn count(&self, activity: Activity<R>) -> usize {
+    pub(super) fn count(&self, activity: Activity) -> usize {
         self.members().filter(|member| member.activity == activity).count()
     }
 
     /// Marks the first member that `is_chosen` as working. The caller must unpark it.
-    pub(super) fn rouse(
-        &mut self,
-        is_chosen: impl Fn(usize, Activity<R>) -> bool,
-    ) -> Option<Thread<R>> {
-        self.seats.iter_mut().enumerate().find_map(|(place, seat)| {
-            let member = seat.member.as_mut().filter(|it| is_chosen(place, it.activity))?;
+    pub(super) fn rouse(&mut self, is_chosen: impl Fn(Activity) -> bool) -> Option<Thread<R>> {
+        self.seats.iter_mut().find_map(|seat| {
+            let member = seat.member.as_mut().filter(|member| is_chosen(member.activity))?;
             member.activity = Activity::Working;
             Some(member.thread.clone())
         })
@@ -103,7 +101,7 @@ impl<R: Runtime> Crew<R> {
     /// Seats a worker that has yet to be started.
     pub(super) fn enrol(&mut self, thread: Thread<R>) -> usize {
         let seat = self.seats.iter().position(|seat| seat.member.is_none()).unwrap_or_else(|| {
-            self.seats.push(Seat { deque: Arc::new(Deque::new()), member: None });
+            self.seats.push(Seat { deque: Arc::new(Deque::new(self.seats.len())), member: None });
             self.seats.len() - 1
         });
         self.seats[seat].member = Some(Member { thread, activity: Activity::Working, blocks: 0 });
@@ -111,15 +109,8 @@ impl<R: Runtime> Crew<R> {
     }
 
     pub(super) fn staffing(&self, sizes: Sizes) -> Staffing {
-        // A joiner waits for a worker that is running, so it needs no spare, unless that worker
-        // may be blocked.
-        let any_blocked = self.members().any(|member| member.blocks > 0);
-        let active = self.members().filter(|member| match member.activity {
-            Activity::Working => member.blocks == 0,
-            Activity::Joining(_) => !any_blocked,
-            Activity::Idle => false,
-        });
-        let active = active.count();
+        let is_active = |it: &&Member<R>| it.activity == Activity::Working && it.blocks == 0;
+        let active = self.members().filter(is_active).count();
         let can_recruit = self.state < RunState::Tidying
             && (self.size() < sizes.maximum || self.count(Activity::Idle) > 0);
         if active > sizes.parallelism {

@@ -1,9 +1,11 @@
 //! The forks that one worker has shared.
 
 use super::LocalOrder;
+use super::lineage::{ForkId, Lineage};
+use crate::Task;
 use crate::runtime::{Atomic, Mutex, Runtime, Word};
-use crate::{Task, Ticket};
 use std::collections::VecDeque;
+use std::hash::Hash;
 
 /// A lock is enough, as `join` brings only a few of its forks here.
 #[derive(Hash)]
@@ -11,15 +13,21 @@ use std::collections::VecDeque;
 pub(super) struct Deque<R: Runtime> {
     /// It becomes or ceases to be `Empty` only under the lock.
     supply: R::Atomic<Supply>,
-    forks: R::Mutex<Contents<R>>,
+    contents: R::Mutex<Contents<R>>,
 }
 
 #[derive(Hash)]
 struct Contents<R: Runtime> {
-    /// Oldest first.
-    tasks: VecDeque<Task<R>>,
-    /// They all have the same, as a worker turns to another only once its deque is empty.
-    root: Option<Ticket<R>>,
+    /// Oldest first, which is also the order of their ids.
+    forks: VecDeque<Fork<R>>,
+    last_id: ForkId,
+}
+
+#[derive(Hash)]
+pub(super) struct Fork<R: Runtime> {
+    pub(super) task: Task<R>,
+    pub(super) id: ForkId,
+    pub(super) lineage: Lineage,
 }
 
 /// How well stocked a deque is.
@@ -48,16 +56,19 @@ impl Word for Supply {
 
 /// Which forks a thief will take.
 #[derive(Clone, Copy)]
-pub(super) enum Wanted<R: Runtime> {
+pub(super) enum Wanted {
     Any,
-    /// Those that descend from this submission.
-    Under(Ticket<R>),
+    /// Those that descend from this one.
+    Below(ForkId),
 }
 
 impl<R: Runtime> Deque<R> {
-    pub(super) fn new() -> Self {
-        let forks = Contents { tasks: VecDeque::new(), root: None };
-        Self { supply: Atomic::new("supply", Supply::Empty), forks: Mutex::new("deque", forks) }
+    pub(super) fn new(seat: usize) -> Self {
+        let contents = Contents { forks: VecDeque::new(), last_id: ForkId::origin(seat) };
+        Self {
+            supply: Atomic::new("supply", Supply::Empty),
+            contents: Mutex::new("deque", contents),
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -75,69 +86,70 @@ impl<R: Runtime> Deque<R> {
     }
 
     pub(super) fn len(&self) -> usize {
-        R::scope("", (), |()| self.forks.lock().tasks.len())
+        R::scope("", (), |()| self.contents.lock().forks.len())
     }
 
-    /// Adds the newest fork, and returns how many there are. `reserve` of them are enough.
-    pub(super) fn push(&self, task: Task<R>, root: Ticket<R>, reserve: usize) -> usize {
+    /// Adds the newest fork, and returns its id and how many there are. `reserve` are enough.
+    pub(super) fn push(&self, task: Task<R>, lineage: Lineage, reserve: usize) -> (ForkId, usize) {
         R::scope("", task, |task| {
-            let mut forks = self.forks.lock();
-            forks.root = Some(root);
-            forks.tasks.push_back(task);
-            self.restock(&mut forks, reserve);
-            forks.tasks.len()
+            let Contents { forks, last_id } = &mut *self.contents.lock();
+            *last_id = last_id.next();
+            forks.push_back(Fork { task, id: *last_id, lineage });
+            self.restock(forks.len(), reserve);
+            (*last_id, forks.len())
         })
     }
 
-    /// The owner's take. `awaited` comes first if it is at either end.
-    pub(super) fn pop(
+    pub(super) fn pop(&self, order: LocalOrder, reserve: usize) -> Option<Task<R>> {
+        let end = match order {
+            LocalOrder::Lifo => VecDeque::pop_back,
+            LocalOrder::Fifo => VecDeque::pop_front,
+        };
+        self.take(reserve, |forks| end(forks).map(|fork| fork.task))
+    }
+
+    pub(super) fn remove(&self, id: ForkId, reserve: usize) -> Option<Task<R>> {
+        self.take(reserve, |forks| {
+            let fork = forks
+                .pop_back_if(|newest| newest.id == id)
+                .or_else(|| forks.remove(forks.binary_search_by_key(&id, |fork| fork.id).ok()?));
+            fork.map(|fork| fork.task)
+        })
+    }
+
+    /// Takes the oldest fork. Where one thief came more may, so it asks for more.
+    pub(super) fn steal(&self, wanted: Wanted) -> Option<Fork<R>> {
+        self.take(usize::MAX, |forks| forks.pop_front_if(|oldest| wanted.admits(oldest)))
+    }
+
+    /// Whether a steal below `awaited` would succeed.
+    pub(super) fn offers(&self, awaited: ForkId) -> bool {
+        let is_wanted = |oldest: &Fork<R>| Wanted::Below(awaited).admits(oldest);
+        R::scope("", (), |()| {
+            !self.is_empty() && self.contents.lock().forks.front().is_some_and(is_wanted)
+        })
+    }
+
+    #[inline]
+    fn take<T: Hash>(
         &self,
-        order: LocalOrder,
-        awaited: Option<Ticket<R>>,
         reserve: usize,
-    ) -> Option<Task<R>> {
+        pick: impl Fn(&mut VecDeque<Fork<R>>) -> Option<T> + Sync,
+    ) -> Option<T> {
         R::scope("", (), |()| {
             if self.is_empty() {
                 return None;
             }
-            let mut forks = self.forks.lock();
-            let tasks = &mut forks.tasks;
-            let task = if order == LocalOrder::Fifo || Some(tasks.front()?.ticket()) == awaited {
-                tasks.pop_front()
-            } else {
-                tasks.pop_back()
-            };
-            self.restock(&mut forks, reserve);
-            task
+            let forks = &mut self.contents.lock().forks;
+            pick(forks).inspect(|_| self.restock(forks.len(), reserve))
         })
     }
 
-    /// Takes the oldest fork, with its root. Where one thief came more may, so it asks for more.
-    pub(super) fn steal(&self, wanted: Wanted<R>) -> Option<(Task<R>, Ticket<R>)> {
-        R::scope("", (), |()| {
-            if self.is_empty() {
-                return None;
-            }
-            let mut forks = self.forks.lock();
-            let root = forks.root.filter(|&root| wanted.admits(root))?;
-            let task = forks.tasks.pop_front()?;
-            self.restock(&mut forks, usize::MAX);
-            Some((task, root))
-        })
-    }
-
-    /// Whether a steal under `root` would succeed.
-    pub(super) fn offers(&self, root: Ticket<R>) -> bool {
-        R::scope("", (), |()| !self.is_empty() && self.forks.lock().root == Some(root))
-    }
-
-    fn restock(&self, forks: &mut Contents<R>, reserve: usize) {
-        let supply = match forks.tasks.len() {
-            0 => {
-                forks.root = None;
-                Supply::Empty
-            }
-            len if len < reserve => Supply::Low,
+    /// The caller holds the lock.
+    fn restock(&self, len: usize, reserve: usize) {
+        let supply = match len {
+            0 => Supply::Empty,
+            _ if len < reserve => Supply::Low,
             _ => Supply::Enough,
         };
         if self.supply.get() != supply {
@@ -146,11 +158,11 @@ impl<R: Runtime> Deque<R> {
     }
 }
 
-impl<R: Runtime> Wanted<R> {
-    fn admits(self, root: Ticket<R>) -> bool {
+impl Wanted {
+    fn admits<R: Runtime>(self, fork: &Fork<R>) -> bool {
         match self {
             Self::Any => true,
-            Self::Under(own) => own == root,
+            Self::Below(awaited) => fork.lineage.includes(awaited),
         }
     }
 }

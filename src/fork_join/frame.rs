@@ -8,9 +8,10 @@
 //! 2. Sharing empties the list. So a frame is shared at most once, and when `offer` comes back to
 //!    its frame, that is either the newest in the list or shared.
 //! 3. The task has `stage` to itself until it sets `released`, and then touches nothing more.
-//! 4. Only the frame's own thread uses `link`.
+//! 4. Only the frame's own thread uses what is in `link`.
 #![allow(unsafe_code)]
 
+use super::lineage::ForkId;
 use crate::failure::{catch, catch_own};
 use crate::runtime::{Atomic, CheckedCell, Lease, Opaque, Runtime};
 use crate::{PanicPayload, Task};
@@ -45,6 +46,8 @@ struct Frame<F, T, R: Runtime> {
 /// The part of a frame that does not depend on its closure.
 struct Link<R: Runtime> {
     next: Cell<Option<NonNull<Self>>>,
+    /// Set when it is shared. A model has to see that, as it may happen in any scope.
+    id: R::Cell<ForkId>,
     /// [`Frame::lend`] for the frame's own types.
     lend: unsafe fn(NonNull<Self>) -> Task<R>,
 }
@@ -77,17 +80,21 @@ enum Ending {
 }
 
 impl<R: Runtime> Unshared<R> {
-    /// Lists `fork` while `meanwhile` runs. If it has been shared by then, calls `wait` until the
-    /// frame is released, which the atomic that `wait` is given tells.
+    /// Lists `fork` while `meanwhile` runs. If it has been shared by then, calls `wait` with its
+    /// id until it is released, which the atomic that `wait` is given tells.
     #[inline(always)]
     pub(super) fn offer<F: FnOnce() -> T + Send, T: Send, U>(
         &self,
         fork: F,
         meanwhile: impl FnOnce() -> U,
-        wait: impl Fn(&R::Atomic<bool>),
+        wait: impl Fn(ForkId, &R::Atomic<bool>),
     ) -> (Caught<U>, Fate<F, T>) {
         let frame = Frame::<F, T, R> {
-            link: Link { next: Cell::new(self.newest.get()), lend: Frame::<F, T, R>::lend },
+            link: Link {
+                next: Cell::new(self.newest.get()),
+                id: CheckedCell::new("fork_id", ForkId::default()),
+                lend: Frame::<F, T, R>::lend,
+            },
             stage: CheckedCell::new("frame", Stage::Ready(fork)),
             released: Atomic::new("released", false),
             lease: Lease::new(),
@@ -98,7 +105,7 @@ impl<R: Runtime> Unshared<R> {
         if self.newest.get() == link {
             self.newest.set(frame.link.next.get());
         } else {
-            await_release::<R>(&frame.released, &frame.lease, wait);
+            frame.await_release(wait);
         }
         // SAFETY: the frame was never shared, or has been released (rules 2 and 3).
         let fate = match unsafe { frame.replace_stage(Stage::Vacant) } {
@@ -110,7 +117,7 @@ impl<R: Runtime> Unshared<R> {
     }
 
     /// Makes a task of each listed frame, oldest first.
-    pub(super) fn share(&self, mut publish: impl FnMut(Task<R>)) {
+    pub(super) fn share(&self, mut publish: impl FnMut(Task<R>) -> ForkId) {
         let (mut newer, mut rest) = (None, self.newest.take());
         while let Some(link) = rest {
             // SAFETY: the frame's `offer` is further up this thread's stack (rules 1 and 4).
@@ -119,35 +126,33 @@ impl<R: Runtime> Unshared<R> {
         }
         while let Some(link) = newer {
             // SAFETY: as above. `lend` is that of this frame, which has left the list (rule 2).
-            let task = unsafe {
-                newer = link.as_ref().next.get();
-                (link.as_ref().lend)(link)
-            };
-            publish(task);
+            unsafe {
+                let Link { next, id, lend } = link.as_ref();
+                newer = next.get();
+                let published = publish(lend(link));
+                id.with_mut(|id| *id = published);
+            }
         }
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn await_release<R: Runtime>(
-    released: &R::Atomic<bool>,
-    lease: &R::Lease,
-    wait: impl Fn(&R::Atomic<bool>),
-) {
-    let waited = catch_own(|| {
-        wait(released);
-        while !released.get() {
-            wait(released);
-        }
-    });
-    if let Err(panic) = waited {
-        lease.revoke();
-        panic::resume_unwind(panic);
     }
 }
 
 impl<F: FnOnce() -> T, T, R: Runtime> Frame<F, T, R> {
+    #[cold]
+    #[inline(never)]
+    fn await_release(&self, wait: impl Fn(ForkId, &R::Atomic<bool>)) {
+        let waited = catch_own(|| {
+            // SAFETY: this is the frame's own thread (rule 4).
+            let id = self.link.id.with_mut(|id| unsafe { *id });
+            while !self.released.get() {
+                wait(id, &self.released);
+            }
+        });
+        if let Err(panic) = waited {
+            self.lease.revoke();
+            panic::resume_unwind(panic);
+        }
+    }
+
     /// # Safety
     /// `link` is that of a live frame of this type, which has not been shared before.
     unsafe fn lend(link: NonNull<Link<R>>) -> Task<R> {

@@ -1,12 +1,13 @@
 //! Running a closure that borrows in a pool, from outside it.
 
 use super::frame::{Fate, Unshared};
+use super::lineage::ForkId;
 use super::managed::uninterruptibly;
 use super::{ForkJoinHandle, Local};
 use crate::pool::Reason;
 use crate::runtime::{Atomic, Runtime};
 use crate::sync::Timeout;
-use crate::{DropReason, ExecutorService, TaskError};
+use crate::{DropReason, ExecutorService, Task, TaskError};
 use std::error::Error;
 use std::{fmt, panic};
 
@@ -45,28 +46,31 @@ impl<R: Runtime> ForkJoinHandle<R> {
         let frames = Unshared::<R>::default();
         let hand_in = || {
             let mut reason = DropReason::Unknown;
-            frames.share(|lent| match self.submit(|| lent.run()) {
-                Ok(handle) => {
-                    uninterruptibly::<R>(|| handle.wait(Timeout::Never));
-                    if let Err(TaskError::Dropped(why)) = handle.get() {
-                        reason = why;
-                    }
-                }
-                Err(rejected) => {
-                    reason = match rejected.reason() {
-                        Reason::NoThread(_) => DropReason::NoThread,
-                        _ => DropReason::Rejected,
-                    };
-                }
+            frames.share(|lent| {
+                reason = self.see_through(lent).err().unwrap_or(reason);
+                ForkId::default()
             });
             reason
         };
         // By the time that `hand_in` returns, the frame has been released.
-        let (reason, fate) = frames.offer(task, hand_in, |released| released.spin_while(false));
+        let (reason, fate) = frames.offer(task, hand_in, |_, released| released.spin_while(false));
         let reason = reason.unwrap_or_else(|panic| panic::resume_unwind(panic));
         match fate {
             Fate::Ran(result) => Ok(result.unwrap_or_else(|panic| panic::resume_unwind(panic))),
             Fate::Unrun(task) => Err(NotRun { task, reason }),
+        }
+    }
+
+    /// Submits `task`, and returns once it has been run or dropped.
+    fn see_through(&self, task: Task<R>) -> Result<(), DropReason> {
+        let handle = self.submit(|| task.run()).map_err(|rejected| match rejected.reason() {
+            Reason::NoThread(_) => DropReason::NoThread,
+            _ => DropReason::Rejected,
+        })?;
+        uninterruptibly::<R>(|| handle.wait(Timeout::Never));
+        match handle.get() {
+            Err(TaskError::Dropped(reason)) => Err(reason),
+            _ => Ok(()),
         }
     }
 }

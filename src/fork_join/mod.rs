@@ -32,6 +32,7 @@ mod frame;
 mod help;
 mod invoke;
 mod lifecycle;
+mod lineage;
 mod managed;
 mod pool;
 mod signal;

@@ -164,9 +164,8 @@ impl<R: Runtime> Supervisor<R> for Shared<R> {
     }
 
     fn withdraw(self: Arc<Self>, ticket: Ticket<R>) -> Option<Task<R>> {
-        let task = self.submissions.remove(ticket)?;
-        ForkJoinHandle { shared: self }.try_terminate();
-        Some(task)
+        // The signal that came with the task still brings a worker, which sees to termination.
+        self.submissions.remove(ticket)
     }
 
     fn report(&self, failure: Failure<R>) {

@@ -5,20 +5,21 @@
 //! first and looks at the other two after, so the last of them sees all three:
 //!
 //! - a submitter or a forker has just queued a task;
-//! - a worker has just gone to sleep or blocked;
+//! - a worker has just gone to sleep, idle or in a join, or has blocked;
 //! - a searcher has just stopped, with a task or without.
 //!
 //! A signal makes one worker search. That worker signals in its turn if it leaves work behind.
 
 use super::ForkJoinHandle;
 use super::crew::{Activity, Crew, Staffing};
+use super::lineage::ForkId;
 use super::worker::Worker;
 use crate::executor::Supervisor;
 use crate::failure::{catch, dismiss};
 use crate::pool::{Reason, SpawnError};
 use crate::runtime::{Atomic, Runtime};
 use crate::thread::{Thread, ThreadSpec};
-use crate::{DropReason, Failure, Rejected, Task, Ticket};
+use crate::{DropReason, Failure, Rejected, Task};
 use std::io;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
@@ -72,11 +73,11 @@ impl<R: Runtime> ForkJoinHandle<R> {
         })
     }
 
-    /// Wakes the first sleeping joiner that `is_chosen`, and tells whether there was one.
+    /// Wakes the first sleeping joiner whose fork `is_chosen`, and tells whether there was one.
     #[inline]
-    pub(super) fn wake_joiner(&self, is_chosen: impl Fn(usize, Ticket<R>) -> bool + Sync) -> bool {
+    pub(super) fn wake_joiner(&self, is_chosen: impl Fn(ForkId) -> bool + Sync) -> bool {
         let is_chosen =
-            |seat, activity| matches!(activity, Activity::Joining(root) if is_chosen(seat, root));
+            |activity| matches!(activity, Activity::Joining(awaited) if is_chosen(awaited));
         R::scope("", (), |()| {
             self.glance(|summary| summary.has_joiners)
                 && self.change_crew(|crew| crew.rouse(is_chosen)).inspect(Thread::unpark).is_some()
@@ -125,7 +126,7 @@ impl<R: Runtime> ForkJoinHandle<R> {
         if crew.staffing(pool.sizes) != Staffing::Short || !pool.searching.compare_and_set(0, 1) {
             return None;
         }
-        if let Some(thread) = crew.rouse(|_, activity| activity == Activity::Idle) {
+        if let Some(thread) = crew.rouse(|activity| activity == Activity::Idle) {
             return Some(Recruit::Asleep(thread));
         }
         let thread = Thread::new();
@@ -147,7 +148,7 @@ impl<R: Runtime> ForkJoinHandle<R> {
     fn start_failed(&self, seat: usize) {
         let heir = self.change_crew(|crew| {
             crew.seats[seat].member = None;
-            let heir = crew.rouse(|_, activity| activity == Activity::Idle);
+            let heir = crew.rouse(|activity| activity == Activity::Idle);
             if heir.is_none() {
                 self.stop_searching();
             }

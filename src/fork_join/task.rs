@@ -1,11 +1,12 @@
 //! Forks that own their data, and are joined through a handle.
 
+use super::lineage::ForkId;
 use super::managed::uninterruptibly;
 use super::slot::{Slot, Status};
 use super::{ForkJoinPool, Forks, Local};
 use crate::runtime::{Atomic, Os, Runtime};
 use crate::sync::Timeout;
-use crate::{DropReason, ExecutorService, TaskError, TaskHandle, Ticket};
+use crate::{DropReason, ExecutorService, TaskError, TaskHandle};
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::{fmt, mem, panic};
@@ -30,8 +31,8 @@ pub fn fork<T: Send + 'static>(task: impl FnOnce() -> T + Send + 'static) -> For
 
 /// A task that has been [forked](fork).
 ///
-/// It cannot be sent to another thread. So a task waits only for its own forks, and a joiner that
-/// runs other forks meanwhile cannot end up beneath one that waits for it.
+/// It cannot be sent to another thread. For a result that others wait for, use
+/// [`submit`](ExecutorService::submit).
 ///
 /// Dropping it does not cancel the task. If the task then panics, that goes to the pool's
 /// [failure handler](super::Builder::on_failure).
@@ -43,7 +44,7 @@ pub struct ForkJoinTask<T: Send + 'static, R: Runtime = Os> {
 
 /// Where to look for a fork.
 enum Place<R: Runtime> {
-    OwnDeque(Ticket<R>),
+    OwnDeque(ForkId),
     /// With the submission that carries it.
     CommonPool(TaskHandle<(), R>),
     /// No thread could be started for the common pool, so the forker ran it.
@@ -59,10 +60,8 @@ impl<R: Runtime> Forks<R> {
         let (slot, task) = Slot::with_task(task);
         let place = Local::<R>::with(|local| match local.busy_worker() {
             Some(worker) => {
-                let ticket = task.ticket();
                 worker.share_all();
-                worker.push(task);
-                Place::OwnDeque(ticket)
+                Place::OwnDeque(worker.push(task))
             }
             None => match ForkJoinPool::<R>::common().submit(|| task.run()) {
                 Ok(carrier) => Place::CommonPool(carrier),
@@ -78,7 +77,7 @@ impl<R: Runtime> Forks<R> {
 
 impl<T: Send + 'static, R: Runtime> ForkJoinTask<T, R> {
     /// Waits for the task and returns its value. A worker runs the task itself if no one has stolen
-    /// it, and otherwise helps with related forks. An interrupt does not end the wait, and is kept.
+    /// it, and otherwise helps with that task's forks. An interrupt does not end the wait, and is kept.
     ///
     /// # Panics
     /// With the task's own payload if it panicked; or if it was cancelled or never ran.
@@ -99,9 +98,9 @@ impl<T: Send + 'static, R: Runtime> ForkJoinTask<T, R> {
         let slot = &*self.slot;
         let is_done = || !slot.is(Status::Pending);
         let reason_if_dropped = match mem::replace(&mut self.place, Place::Joined) {
-            Place::OwnDeque(ticket) => {
+            Place::OwnDeque(id) => {
                 Local::<R>::with(|local| match local.busy_worker() {
-                    Some(worker) => worker.help_until(Some(ticket), is_done),
+                    Some(worker) => worker.join(id, is_done),
                     // The handle has outlived its worker, whose last forks a thief may be running.
                     None => slot.status.spin_while(Status::Pending),
                 });

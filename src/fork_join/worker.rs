@@ -1,14 +1,15 @@
 //! A worker's life: search, run what there is, sleep.
 
 use super::crew::{Activity, Staffing};
-use super::deque::{Deque, Wanted};
+use super::deque::{Deque, Fork, Wanted};
+use super::lineage::Lineage;
 use super::{ForkJoinHandle, Local};
 use crate::executor::Supervisor;
 use crate::failure::{catch, contain};
 use crate::runtime::{Atomic, Counter, Runtime};
 use crate::sync::Timeout;
 use crate::thread::Thread;
-use crate::{Failure, Panic, RunState, Task, Ticket};
+use crate::{Failure, Panic, RunState, Task};
 use std::hash::Hash;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
@@ -22,9 +23,9 @@ pub(super) struct Worker<R: Runtime> {
 
 /// A task that a worker has taken from someone else.
 #[derive(Hash)]
-pub(super) enum Job<R: Runtime> {
+enum Job<R: Runtime> {
     Submitted(Task<R>),
-    Stolen { task: Task<R>, root: Ticket<R>, victim: usize },
+    Stolen(Fork<R>),
 }
 
 /// What a sleeping worker finds when it looks at its seat.
@@ -62,6 +63,7 @@ impl<R: Runtime> Worker<R> {
                 return None;
             }
             self.steal(Wanted::Any)
+                .map(Job::Stolen)
                 .or_else(|| self.pool.shared.submissions.poll().map(Job::Submitted))
         })
     }
@@ -69,22 +71,21 @@ impl<R: Runtime> Worker<R> {
     /// Runs `job`, and then the forks that it has left behind.
     fn run_to_the_end(&self, job: Job<R>) {
         let pool = &*self.pool.shared;
-        let root = match &job {
-            Job::Stolen { root, .. } => *root,
-            Job::Submitted(task) => task.ticket(),
-        };
-        Local::with(|local| local.root.set(Some(root)));
+        Local::<R>::with(|local| local.lineage.set(Some(Lineage::default())));
         self.clear_stale_interrupt();
-        self.run(job);
+        match job {
+            Job::Submitted(task) => self.run_submission(task),
+            Job::Stolen(fork) => self.run_stolen(fork),
+        }
         R::repeat("", (), |()| {
-            let Some(task) = self.deque.pop(pool.order, None, pool.shared_forks) else {
+            let Some(task) = self.deque.pop(pool.order, pool.shared_forks) else {
                 return Break(());
             };
             self.clear_stale_interrupt();
             self.run_fork(task);
             Continue(())
         });
-        Local::<R>::with(|local| local.root.set(None));
+        Local::<R>::with(|local| local.lineage.set(None));
     }
 
     /// An interrupt is for the task that was running, unless it came from `shutdown_now`.
@@ -96,17 +97,21 @@ impl<R: Runtime> Worker<R> {
         });
     }
 
-    pub(super) fn run(&self, job: Job<R>) {
-        R::scope("", job, |job| match job {
-            Job::Submitted(task) => {
-                if let Err(panic) = catch::<R, _>(|| task.run()) {
-                    self.pool.shared.report(Failure::Uncaught(Panic::new(panic)));
-                }
+    fn run_submission(&self, task: Task<R>) {
+        R::scope("", task, |task| {
+            if let Err(panic) = catch::<R, _>(|| task.run()) {
+                self.pool.shared.report(Failure::Uncaught(Panic::new(panic)));
             }
-            Job::Stolen { task, victim, .. } => {
-                self.run_fork(task);
-                self.pool.wake_joiner(|seat, _| seat == victim);
-            }
+        });
+    }
+
+    pub(super) fn run_stolen(&self, Fork { task, id, lineage }: Fork<R>) {
+        let adopt = |lineage| Local::<R>::with(|local| local.lineage.replace(lineage));
+        R::scope("steal", task, |task| {
+            let own = adopt(Some(lineage.through(id)));
+            self.run_fork(task);
+            adopt(own);
+            self.pool.wake_joiner(|awaited| awaited == id);
         });
     }
 
@@ -119,18 +124,14 @@ impl<R: Runtime> Worker<R> {
         }
     }
 
-    pub(super) fn steal(&self, wanted: Wanted<R>) -> Option<Job<R>> {
-        self.scan(|victim, deque| {
-            let (task, root) = deque.steal(wanted)?;
-            self.pool.shared.steals.add(1);
-            Some(Job::Stolen { task, root, victim })
-        })
+    pub(super) fn steal(&self, wanted: Wanted) -> Option<Fork<R>> {
+        self.scan(|deque| deque.steal(wanted)).inspect(|_| self.pool.shared.steals.add(1))
     }
 
     /// Tries the other workers' deques in turn, from the next seat on.
     pub(super) fn scan<T: Hash>(
         &self,
-        attempt: impl Fn(usize, &Deque<R>) -> Option<T> + Sync,
+        attempt: impl Fn(&Deque<R>) -> Option<T> + Sync,
     ) -> Option<T> {
         R::scope("", (), |()| {
             let seats = usize::from(self.pool.glance(|summary| summary.seats));
@@ -141,9 +142,7 @@ impl<R: Runtime> Worker<R> {
                     }));
                 }
                 let deques = local.deques.borrow();
-                (self.seat + 1..seats)
-                    .chain(0..self.seat)
-                    .find_map(|seat| attempt(seat, &deques[seat]))
+                (self.seat + 1..seats).chain(0..self.seat).find_map(|seat| attempt(&deques[seat]))
             })
         })
     }
@@ -151,7 +150,7 @@ impl<R: Runtime> Worker<R> {
     fn sees_work(&self) -> bool {
         self.pool.shared.submissions.is_occupied()
             || !self.deque.is_empty()
-            || self.scan(|_, deque| (!deque.is_empty()).then_some(())).is_some()
+            || self.scan(|deque| (!deque.is_empty()).then_some(())).is_some()
     }
 
     /// Follows going to sleep, blocking and the end of a search. It may signal this very worker.

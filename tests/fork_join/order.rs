@@ -45,23 +45,23 @@ fn submissions_start_in_order() {
 }
 
 #[test]
-fn a_joiner_runs_the_oldest_fork_first_if_it_waits_for_that() {
+fn a_joiner_runs_only_the_fork_that_it_waits_for() {
     let (sender, ran) = mpsc::channel();
     let joined = pool(1).invoke(|| {
         let [first, second, third] = fork_three(&sender);
+        second.join();
+        assert!(third.cancel() && third.is_cancelled() && !first.is_done());
         first.join();
-        assert!(second.cancel() && second.is_cancelled() && !third.is_done());
-        third.join();
-        second.try_join()
+        third.try_join()
     });
     assert!(matches!(joined.unwrap(), Err(TaskError::Cancelled)));
-    assert_eq!(Vec::from_iter(ran.try_iter()), [1, 3]);
+    assert_eq!(Vec::from_iter(ran.try_iter()), [2, 1]);
 }
 
 #[test]
 fn a_joiner_helps_its_thief() {
     let me = || thread::current().id();
-    let pool = pool(2);
+    let pool = sized(2).maximum_pool_size(2).build().unwrap();
     let (joiner, (thief, helper)) =
         pool.invoke(|| join_with_thief(me, || join_with_thief(me, me))).unwrap();
     assert!(helper == joiner && thief != joiner);
@@ -70,7 +70,7 @@ fn a_joiner_helps_its_thief() {
 /// Run beneath the joiner, either would wait for ever for the lock that the joiner holds.
 #[test]
 fn a_joiner_takes_no_unrelated_work() {
-    let (pool, lock) = (pool(3), Arc::new(Mutex::new(0)));
+    let (pool, lock) = (sized(3).maximum_pool_size(3).build().unwrap(), Arc::new(Mutex::new(0)));
     let add = || {
         let lock = Arc::clone(&lock);
         move || *lock.lock().unwrap() += 1
@@ -91,6 +91,25 @@ fn a_joiner_takes_no_unrelated_work() {
     next(&has_forked);
     drop((forked, pool));
     assert_eq!(*lock.lock().unwrap(), 2);
+}
+
+/// The second fork waits for what comes after the join, and the first for the second to start.
+#[test]
+fn a_joiner_leaves_its_other_forks_to_a_spare() {
+    let siblings = || {
+        let (both, gate) = (Arc::new(Barrier::new(2)), Gate::new());
+        let (theirs, blocker) = (Arc::clone(&both), gate.blocker());
+        let (sender, stolen) = mpsc::channel();
+        let first = fork(move || (sender.send(()), both.wait()));
+        next(&stolen);
+        let second = fork(move || (theirs.wait(), blocking(blocker)));
+        _ = first.join();
+        drop(gate);
+        second.join().1
+    };
+    let pool = pool(2);
+    pool.invoke(siblings).unwrap();
+    assert_eq!((pool.pool_size(), pool.steal_count()), (3, 2));
 }
 
 #[test]

@@ -26,7 +26,6 @@ fn join_and_fork_agree_under_every_setting() {
                 let pool = builder.build().unwrap();
                 assert_eq!(pool.invoke(|| fibonacci(20)).unwrap(), 6765);
                 assert_eq!(pool.invoke(|| Fibonacci(20).compute()).unwrap(), 6765);
-                assert!(pool.pool_size() <= parallelism, "a join needs no spare");
             }
         }
     }

@@ -30,7 +30,7 @@ fn outcomes<T: Debug + Ord + Send + 'static>(
     model.check(move || {
         let seen = Arc::clone(&theirs);
         runtime::spawn(move || {
-            let outcome = body(&builder().build().unwrap());
+            let outcome = body(&builder().maximum_pool_size(2).build().unwrap());
             seen.0.lock().unwrap().insert(outcome);
             seen.1.fetch_add(1, SeqCst);
         });
