@@ -54,6 +54,9 @@ impl Lease for SimLease {
             terms.stopped.set(stopped);
             // The borrower has named its operation, so its thread only has to stop for it.
             let resumption = world::with(|world| world.host).unwrap_or(fiber::suspend)();
+            if let Resumption::Abandon = resumption {
+                world::with(|world| world.abandoned = true);
+            }
             let Some(fiber) = terms.stopped.take() else {
                 panic::resume_unwind(Box::new(Abandoned))
             };
@@ -64,6 +67,7 @@ impl Lease for SimLease {
     fn revoke(&self) {
         let terms = self.terms();
         terms.is_revoked.set(true);
+        world::with(|world| world.abandoned = true);
         let unwind = |fiber| {
             let step = panic::AssertUnwindSafe(|| resume(fiber, Resumption::Abandon));
             panic::catch_unwind(step).ok().flatten()
