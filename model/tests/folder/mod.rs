@@ -86,6 +86,7 @@ impl Output {
 
 /// Any better reduction changes them.
 pub fn without_state_counts(report: &str) -> String {
-    let lines = report.lines().filter(|line| !line.contains("chance of a missed state"));
-    lines.map(|line| format!("{line}\n")).collect()
+    let has_count =
+        |line: &str| line.contains("chance of a missed state") || line.starts_with("  covered ");
+    report.lines().filter(|line| !has_count(line)).map(|line| format!("{line}\n")).collect()
 }

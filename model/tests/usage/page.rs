@@ -65,6 +65,21 @@ fn the_stepper_follows_the_back_out_race() {
 }
 
 #[test]
+fn each_finding_has_a_tab_and_a_cycle_is_marked() {
+    let spin = "pool = { core = 1, queue = 'handoff', reject = 'discard-oldest' }
+        threads.client = ['execute A', 'execute B', 'open gate']
+        tasks.A = ['wait gate']";
+    let folder = Folder::new().with("spin.toml", spin);
+    folder.juc("check spin.toml --semantics jdk --all --html spin.html", 1);
+    let script = r#"
+        const names = all("nav button").map((button) => button.firstChild.data);
+        return [names, texts(".story [aria-current] span")[0]];"#;
+    let Some(answer) = ask(&folder, "spin.html#tab=2", WIDE, script) else { return };
+    let names = ["jdk: no-livelock", "jdk: no-deadlock"];
+    assert_eq!(answer, json!([names, "The steps from here repeat for ever."]));
+}
+
+#[test]
 fn a_replay_draws_what_the_check_drew() {
     let folder = Folder::new().with("race.toml", RACE);
     folder.juc("check race.toml --semantics jdk --html checked.html", 1);

@@ -74,15 +74,22 @@ function drawStepper(run, remember) {
   return { elements, start: (place) => goTo(place ?? Math.max(violation, 0)) };
 }
 
+// Says no more than tells the tab from the others.
+function nameOf({ file, semantics, subject }) {
+  const siblings = tabs.filter((tab) => tab.file === file);
+  const name = siblings.length < tabs.length ? `${file} (${semantics})` : semantics;
+  const isAlone = siblings.filter((tab) => tab.semantics === semantics).length === 1;
+  return isAlone ? name : `${name}: ${subject}`;
+}
+
 function showTab(number, step) {
   const { file, about, semantics, verdict, subject, notes, figures, plots, run } = tabs[number];
   const badge = (word) => html("span", { class: `verdict ${word}` }, word);
-  const hasSeveralFiles = tabs.some((tab) => tab.file !== file);
   const button = (tab, other) =>
     html(
       "button",
       { "aria-pressed": other === number, click: () => showTab(other) },
-      hasSeveralFiles ? `${tab.file} (${tab.semantics})` : tab.semantics,
+      nameOf(tab),
       badge(tab.verdict),
     );
   const remember = (place) => history.replaceState(null, "", `#tab=${number + 1}&step=${place}`);
