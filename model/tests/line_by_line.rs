@@ -159,7 +159,7 @@ impl Walk {
             _ => String::new(),
         };
         self.add(match (label, access) {
-            ("spawn_faults", _) => return,
+            ("spawn_faults" | "first_task", _) => return,
             // That is the scenario's own task, seeing that it is not early.
             ("clock", _) if function == "run_and_reset" => return,
             ("worker_lock", Access::NotSwapped { .. }) if function == "run_worker" => return,

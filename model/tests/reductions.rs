@@ -82,14 +82,16 @@ fn checks(dice: &mut impl Dice) -> String {
 /// Compares on generated scenarios, leaving out those too large for the reduction to be off.
 fn compare_generated(seeds: std::ops::Range<u64>) {
     // Each with the most states that the reduced search may have had.
-    let trials: [(&[Reduction], u64); 5] = [
+    let trials: [(&[Reduction], u64); 7] = [
         (&[Reduction::Fusion], 5_000),
+        (&[Reduction::SleepSets], 20_000),
+        (&[Reduction::Symmetry], 20_000),
         (&[Reduction::Collection], 20_000),
         (&[Reduction::Omission], 20_000),
         (&[Reduction::Memoisation], 600),
         (&[Reduction::Forgetting], 600),
     ];
-    let mut compared = [0; 5];
+    let mut compared = [0; 7];
     for seed in seeds.clone() {
         let mut dice = Seeded::new(seed);
         let mut text = generated(&mut dice, seed);
@@ -100,7 +102,10 @@ fn compare_generated(seeds: std::ops::Range<u64>) {
         let Some(reduced) = search_if_small(&scenario, semantics) else { continue };
         for (&(off, most_states), compared) in trials.iter().zip(&mut compared) {
             // These three keep a run that goes round a cycle from ever repeating a state.
-            let needs_an_end = !matches!(off, [Reduction::Fusion | Reduction::Memoisation]);
+            let needs_an_end = matches!(
+                off,
+                [Reduction::Collection | Reduction::Omission | Reduction::Forgetting]
+            );
             if reduced.states <= most_states && !(needs_an_end && reduced.has_cycles) {
                 assert_same(&scenario, semantics, &reduced, off);
                 *compared += 1;
@@ -177,6 +182,22 @@ fn the_back_out_race_is_found_without_fusion_too() {
         let reduced = search(&scenario, semantics, &[]);
         assert_eq!(reduced.findings.is_empty(), semantics == Semantics::Juc);
         assert_same(&scenario, semantics, &reduced, &[Reduction::Fusion, Reduction::Collection]);
+    }
+}
+
+/// Large enough for more threads to join in.
+#[test]
+fn no_result_depends_on_the_number_of_threads() {
+    for (file, semantics) in [("ladder-3.toml", Semantics::Juc), ("ladder-5.toml", Semantics::Jdk)]
+    {
+        let scenario = Scenario::load(&scenario_path(file)).unwrap();
+        let [one, three] = [1, 3].map(|threads| {
+            let report =
+                Search::new(&scenario, semantics).threads(threads.try_into().unwrap()).run();
+            let witnesses: Vec<_> = report.findings.iter().map(|it| it.witness.clone()).collect();
+            (report.verdict(), results(&report, &scenario), witnesses)
+        });
+        assert_eq!(one, three, "{file}");
     }
 }
 

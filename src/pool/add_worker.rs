@@ -30,12 +30,17 @@ pub(super) enum Errand {
 pub(super) trait FirstTask<R: Runtime>: Hash + Send + 'static {
     const ERRAND: Errand;
     fn into_task(self) -> Option<Task<R>>;
+    /// From a worker that has not started.
+    fn take_back(worker: &Worker<R>) -> Self;
 }
 
 impl<R: Runtime> FirstTask<R> for Task<R> {
     const ERRAND: Errand = Errand::FirstTask;
     fn into_task(self) -> Option<Task<R>> {
         Some(self)
+    }
+    fn take_back(worker: &Worker<R>) -> Self {
+        worker.take_first_task().expect("only the worker's thread would have taken it")
     }
 }
 
@@ -44,6 +49,7 @@ impl<R: Runtime> FirstTask<R> for () {
     fn into_task(self) -> Option<Task<R>> {
         None
     }
+    fn take_back(_: &Worker<R>) {}
 }
 
 /// No worker was started, and the slot, if one was reserved, has been given back.
@@ -108,15 +114,16 @@ impl<R: Runtime> PoolHandle<R> {
                 return Err((NotAdded { first_task, reason }, Slot::NeverHeld));
             }
 
-            let worker = Worker::new(Thread::new());
-            let (first_task, reason) = match self.new_thread() {
-                Err(error) => (first_task, Reason::NoThread(error)),
-                Ok(_) if !self.register(&worker, T::ERRAND) => (first_task, Reason::ShutDown),
-                Ok(spec) => match self.start(spec, &worker, first_task) {
+            let worker = Worker::new(Thread::new(), first_task.into_task());
+            let reason = match self.new_thread() {
+                Err(error) => Reason::NoThread(error),
+                Ok(_) if !self.register(&worker, T::ERRAND) => Reason::ShutDown,
+                Ok(spec) => match self.start(spec, &worker) {
                     Ok(()) => return Ok(()),
-                    Err((error, first_task)) => (first_task, Reason::NoThread(error.into())),
+                    Err(error) => Reason::NoThread(error.into()),
                 },
             };
+            let first_task = T::take_back(&worker);
             self.add_worker_failed(&worker);
             Err((NotAdded { first_task, reason }, Slot::GivenBack))
         });
@@ -190,18 +197,11 @@ impl<R: Runtime> PoolHandle<R> {
         })
     }
 
-    fn start<T: FirstTask<R>>(
-        &self,
-        spec: ThreadSpec,
-        worker: &Worker<R>,
-        first_task: T,
-    ) -> Result<(), (io::Error, T)> {
-        let input = (self.clone(), worker.clone(), first_task);
+    fn start(&self, spec: ThreadSpec, worker: &Worker<R>) -> io::Result<()> {
         let spec = ThreadSpec { container: Some(self.shared.container.clone()), ..spec };
-        R::spawn(spec, worker.thread().clone(), input, |(pool, worker, first_task)| {
-            pool.serve(worker, first_task.into_task());
-        })
-        .map_err(|(error, (_, _, first_task))| (error, first_task))
+        let input = (self.clone(), worker.clone());
+        R::spawn(spec, worker.thread().clone(), input, |(pool, worker)| pool.serve(worker))
+            .map_err(|(error, _)| error)
     }
 
     pub(super) fn add_worker_failed(&self, worker: &Worker<R>) {

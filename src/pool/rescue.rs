@@ -55,7 +55,7 @@ impl<R: Runtime> PoolHandle<R> {
     pub(super) fn carry_on(&self) -> Option<Worker<R>> {
         R::scope("carry_on", (), |()| {
             self.reserve_slot(Errand::Queue, self.missing_worker()?).ok()?;
-            let worker = Worker::new(Thread::current());
+            let worker = Worker::new(Thread::current(), None);
             if self.register(&worker, Errand::Queue) {
                 return Some(worker);
             }

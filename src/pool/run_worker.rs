@@ -26,6 +26,13 @@ enum Exit {
     Abrupt,
 }
 
+/// Whether `run_worker` has looked for its first task.
+#[derive(Clone, Copy, PartialEq, Hash)]
+enum Round {
+    First,
+    Later,
+}
+
 /// How `get_task`'s last wait ended: Java's `timedOut`.
 #[derive(Clone, Copy, PartialEq, Hash)]
 enum LastWait {
@@ -46,25 +53,24 @@ enum Plan {
 
 impl<R: Runtime> PoolHandle<R> {
     /// The body of a worker's thread.
-    pub(super) fn serve(&self, worker: Worker<R>, first_task: Option<Task<R>>) {
-        R::repeat("", (worker, first_task), |(worker, first_task)| {
-            match self.run_worker(&worker, first_task) {
-                Some(successor) => Continue((successor, None)),
-                None => Break(()),
-            }
-        });
+    pub(super) fn serve(&self, worker: Worker<R>) {
+        R::repeat("", worker, |worker| self.run_worker(&worker).map_or(Break(()), Continue));
     }
 
     /// Returns the worker as which this thread must carry on, if any.
-    fn run_worker(&self, worker: &Worker<R>, first_task: Option<Task<R>>) -> Option<Worker<R>> {
+    fn run_worker(&self, worker: &Worker<R>) -> Option<Worker<R>> {
         let pool = &*self.shared;
         let thread = worker.thread();
         pool.telemetry.worker_started();
-        let exit = R::scope("run_worker", first_task, |first_task| {
+        let exit = R::scope("run_worker", (), |()| {
             worker.unlock();
-            R::repeat("", first_task, |first_task| {
-                let task = match catch_own(|| first_task.or_else(|| self.get_task())) {
+            R::repeat("", Round::First, |round| {
+                let fetch = || {
+                    if round == Round::First { worker.take_first_task() } else { self.get_task() }
+                };
+                let task = match catch_own(fetch) {
                     Ok(Some(task)) => task,
+                    Ok(None) if round == Round::First => return Continue(Round::Later),
                     Ok(None) => return Break(Exit::Retired),
                     Err(panic) => return Break(self.uncaught(panic)),
                 };
@@ -104,7 +110,7 @@ impl<R: Runtime> PoolHandle<R> {
                 pool.telemetry.task_ended();
                 worker.completed_tasks().add(1);
                 worker.unlock();
-                exit.map_or(Continue(None), Break)
+                exit.map_or(Continue(Round::Later), Break)
             })
         });
         pool.telemetry.worker_stopped();

@@ -1,4 +1,5 @@
-use crate::runtime::{Atomic, Counter, Runtime};
+use crate::Task;
+use crate::runtime::{Atomic, Counter, Mutex, Runtime};
 use crate::thread::Thread;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
@@ -18,18 +19,30 @@ pub(super) struct Worker<R: Runtime>(Arc<Fields<R>>);
 #[derive(Hash)]
 struct Fields<R: Runtime> {
     thread: Thread<R>,
+    /// A field, as in Java, and not the thread's input, which a model would never forget.
+    first_task: R::Mutex<Option<Task<R>>>,
     state: R::Atomic<i32>,
     completed_tasks: R::Counter,
 }
 
 impl<R: Runtime> Worker<R> {
-    pub(super) fn new(thread: Thread<R>) -> Self {
+    pub(super) fn new(thread: Thread<R>, first_task: Option<Task<R>>) -> Self {
+        let first_task = Mutex::new("first_task", first_task);
         let state = Atomic::new("worker_lock", UNSTARTED);
-        Self(Arc::new(Fields { thread, state, completed_tasks: Counter::new("completed_tasks") }))
+        Self(Arc::new(Fields {
+            thread,
+            first_task,
+            state,
+            completed_tasks: Counter::new("completed_tasks"),
+        }))
     }
 
     pub(super) fn thread(&self) -> &Thread<R> {
         &self.0.thread
+    }
+
+    pub(super) fn take_first_task(&self) -> Option<Task<R>> {
+        R::scope("", (), |()| self.0.first_task.lock().take())
     }
 
     pub(super) fn completed_tasks(&self) -> &R::Counter {

@@ -72,6 +72,12 @@ impl Plan {
         Arc::new(plan)
     }
 
+    /// Whether all that tells its workers apart is the ids of their objects. A program might look
+    /// at those, and the sequential queue keeps hashes of them.
+    pub(crate) fn has_like_workers(&self) -> bool {
+        self.scenario.code.is_none() && self.queue_calls == Calls::Unreported
+    }
+
     fn provide_for_step(&mut self, step: &Step, scenario: &Scenario) {
         for submission in step.submissions() {
             self.tasks[submission.task.0].numbering |= submission.first_instance.is_none();

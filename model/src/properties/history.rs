@@ -191,6 +191,14 @@ impl History {
         self.state
     }
 
+    /// The same, if the interrupt flags had other ids. Calls to the queue are left as they are.
+    pub(crate) fn renamed(&self, rename: impl Fn(ObjectId) -> ObjectId) -> Self {
+        let on_workers =
+            self.on_workers.iter().map(|run| OnWorker { flag: rename(run.flag), ..*run });
+        let flags_set = self.flags_set.iter().map(|&flag| rename(flag)).collect();
+        Self { on_workers: on_workers.collect(), flags_set, ..self.clone() }
+    }
+
     /// Whether a program has panicked, after which nothing moves.
     pub fn has_panicked(&self) -> bool {
         self.has_panicked

@@ -66,6 +66,11 @@ impl Watcher {
         self.flag
     }
 
+    /// The same, if the interrupt flags had other ids.
+    pub(crate) fn renamed(&self, rename: impl Fn(ObjectId) -> ObjectId) -> Self {
+        Self { flag: rename(self.flag), ..self.clone() }
+    }
+
     /// The named scopes that the thread is in, outermost first.
     pub fn frames(&self) -> &[&'static str] {
         &self.frames

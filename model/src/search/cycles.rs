@@ -3,8 +3,9 @@
 //! Fairness is strong: a thread that can move infinitely often does. A cycle in which a thread
 //! spins while another is never allowed to release it is therefore no fault.
 
-use super::space::{Halt, Observations, Space, Stride, Successors};
+use super::space::{Halt, Observations, Space, Stride, Wanted};
 use super::state::{State, ValueId};
+use super::successors::Successors;
 use super::witness::{Cycle, Lead};
 use crate::properties::Standstill;
 use crate::sim::{CLOCK, ObjectId};
@@ -57,11 +58,17 @@ impl<'a> Component<'a> {
             let (mut state, path) =
                 (component.nodes[place].state.with(&[]), component.path_to(place));
             let mut successors = Successors::default();
-            space.expand(&mut state, &path, &mut successors, &mut Observations::default())?;
-            for next in successors.list {
+            space.expand(
+                &mut state,
+                &path,
+                Wanted::ALL,
+                &mut successors,
+                &mut Observations::default(),
+            )?;
+            for next in &successors.list {
                 let target = members.contains(&next.fingerprint).then(|| {
                     *places.entry(next.fingerprint).or_insert_with(|| {
-                        let state = state.with(&successors.changes[next.changes]);
+                        let state = state.with(successors.changes_of(next));
                         let reached_by = Some((place, next.stride));
                         component.nodes.push(Node { state, reached_by, strides: Vec::new() });
                         component.nodes.len() - 1

@@ -1,9 +1,11 @@
-//! Depth-first search of the whole state graph, which also finds its strongly connected components.
+//! The plain search: depth first on one thread, along every edge, which also finds the strongly
+//! connected components. It reports all violations and judges all cycles.
 
 use super::cycles::Component;
 use super::reduction::Reduction;
-use super::space::{Halt, Observations, Space, Stride, Successors};
+use super::space::{Halt, Observations, Space, Stride, Wanted};
 use super::state::{Mark, State, ValueId};
+use super::successors::Successors;
 use super::visited::Visited;
 use super::witness::{Lead, witnesses};
 use super::{Coverage, Extent, Finding};
@@ -47,13 +49,12 @@ struct Open {
 
 impl Exploration {
     pub(super) fn new(scenario: &Scenario, extent: Extent, most_states: u64) -> Self {
-        let unreached = scenario.checks.sometimes.clone();
         Self {
             extent,
             states: 0,
             most_states,
             has_cycles: false,
-            seen: Observations { violations: Vec::new(), unreached },
+            seen: Observations::new(scenario),
             leads: Vec::new(),
             final_histories: FxHashSet::default(),
         }
@@ -97,7 +98,7 @@ impl Exploration {
                 if self.extent == Extent::FirstViolation && !self.leads.is_empty() {
                     return Ok(Coverage::UpToViolation);
                 }
-                if space.sharing.revised {
+                if space.has_revised {
                     return Err(Halt::Reclassify);
                 }
                 let Some(frame) = frames.last() else { return Ok(Coverage::Complete) };
@@ -118,7 +119,7 @@ impl Exploration {
                 frames.pop();
             };
             mark = state.mark();
-            successors.changes[next.changes].iter().for_each(|&change| state.change(change));
+            state.apply(successors.changes_of(&next), next.fingerprint);
             path.push(next.stride);
         }
     }
@@ -128,8 +129,7 @@ impl Exploration {
         leads.sort_by_key(|lead| lead.violation.property);
         let mut findings = witnesses(space, leads, self.extent);
         if coverage == Coverage::Complete {
-            let unreached = self.seen.unreached.into_iter().map(|id| space.judge.never_reached(id));
-            findings.extend(unreached.map(|violation| Finding { violation, witness: None }));
+            findings.extend(space.never_reached(self.seen.unreached));
         }
         findings
     }
@@ -145,9 +145,9 @@ impl Exploration {
             return Err(Cutoff::States(self.states).into());
         }
         self.states += 1;
-        if space.expand(state, path, successors, &mut self.seen)? {
+        if space.expand(state, path, Wanted::ALL, successors, &mut self.seen)? {
             self.final_histories.insert(state.history());
-            if space.runs_program() && self.seen.violations.is_empty() {
+            if self.seen.violations.is_empty() {
                 space.confirm(path)?;
             }
         }

@@ -1,13 +1,15 @@
 //! Taking one stride: a run of one thread's steps that no other thread need come between.
 
+use super::footprint::{Footprint, IDS, TIME, place_of};
 use super::live::Runner;
+use super::monitor::BatchId;
 use super::reduction::Reduction;
 use super::sharing::Mover;
 use super::space::{Halt, Space, Stride};
-use super::state::State;
+use super::state::{FREE, State, slot_of};
 use super::table::Transition;
 use crate::budget::Cutoff;
-use crate::sim::{CLOCK, Digest, Op};
+use crate::sim::{CLOCK, Digest, Mentions, ObjectId, Op};
 
 /// A thread that spins on a constant never comes to a step that cannot be fused.
 const MOST_FUSED_STEPS: usize = 256;
@@ -23,6 +25,31 @@ enum Phase {
     Committed,
 }
 
+/// What the stride that is being fired has done so far.
+#[derive(Default)]
+pub(super) struct Passage {
+    /// But for the slots that it has changed.
+    pub(super) footprint: Footprint,
+    /// The slots that it has read, in order.
+    pub(super) read: Vec<u32>,
+    pub(super) events: Vec<BatchId>,
+    pub(super) released: Mentions,
+    pub(super) has_freed: bool,
+}
+
+impl Passage {
+    fn clear(&mut self) {
+        self.read.clear();
+        self.events.clear();
+        (self.footprint, self.released, self.has_freed) = Default::default();
+    }
+
+    fn reads(&mut self, object: ObjectId) {
+        self.footprint.reads |= place_of(object);
+        self.read.push(slot_of(object));
+    }
+}
+
 impl Space<'_> {
     /// Applies `stride` to `state`, from the table alone or, with a runner, in step with real code.
     #[inline]
@@ -33,24 +60,51 @@ impl Space<'_> {
         mut runner: Option<&mut Runner>,
     ) -> Result<(), Halt> {
         self.violated.clear();
+        self.passage.clear();
         if stride.actor == CLOCK {
             self.tick(state, stride.answer, runner);
+            self.passage.footprint = Footprint { reads: TIME, writes: TIME };
             return Ok(());
         }
         let mut phase = Phase::Opening;
-        let mut released = 0;
         for fused in 0.. {
             let local = state.get(stride.actor);
             let value = self.table.value(local);
-            let (op, mover) = (value.op, value.mover);
-            if fused > 0 && !self.may_fuse(state, phase, op, mover, fused) {
+            let (op, mut mover) = (value.op, value.mover);
+            if let (Mover::BothAfter(first), Op::Read(object)) = (mover, op) {
+                // What it finds decides where the stride ends, even if it is not taken.
+                self.passage.reads(object);
+                let may_change = self.table.value(state.get(object)).word == first;
+                mover = if may_change { Mover::Fixed } else { Mover::Both };
+            }
+            if fused > 0 && !phase.may_fuse(op, mover, fused) {
+                break;
+            }
+            if fused > 0 && self.is_blocked(state, op) {
+                op.object().into_iter().for_each(|object| self.passage.reads(object));
+                self.passage.footprint.reads |= TIME;
                 break;
             }
             let (input, answer) = match (op.object(), op) {
-                (Some(object), _) => (state.get(object).into(), 0),
+                (Some(object), _) => {
+                    self.passage.reads(object);
+                    (state.get(object).into(), 0)
+                }
                 (None, Op::Create(label)) => {
-                    let id = self.slots.allocate(label, state).ok_or(Cutoff::TooManyObjects)?;
+                    let is_free = |id| {
+                        self.passage.reads(id);
+                        state.get(id) == FREE
+                    };
+                    let id = self
+                        .slots
+                        .allocate(label, value.digest, is_free)
+                        .ok_or(Cutoff::TooManyObjects)?;
+                    self.passage.footprint.writes |= IDS;
                     (id.0.into(), id.0.into())
+                }
+                (None, Op::Ask(_) | Op::Settle) => {
+                    self.passage.footprint = Footprint::EVERYTHING;
+                    (stride.answer, stride.answer)
                 }
                 (None, _) if mover == Mover::Leads => (stride.answer, stride.answer),
                 (None, _) => (0, 0),
@@ -60,12 +114,14 @@ impl Space<'_> {
                 Some(runner) => self.run_step(runner, state, stride.actor, input, answer)?,
             };
             let transition = self.table.transition(id);
+            self.passage.footprint.reads |= transition.uses;
             for &(object, value) in &transition.writes {
                 state.set(object, value);
             }
             if let Some(batch) = transition.events {
                 let (history, violations) = self.monitor.after(state.history(), batch, &self.judge);
                 state.set_history(history);
+                self.passage.events.push(batch);
                 if !violations.is_empty() {
                     self.violated.extend_from_slice(violations);
                     if self.runs_program() {
@@ -73,26 +129,16 @@ impl Space<'_> {
                     }
                 }
             }
-            released |= transition.released;
+            self.passage.released |= transition.released;
             phase = phase.after(mover, transition);
         }
-        if released != 0 && self.reductions.has(Reduction::Collection) {
-            self.slots.collect(&self.table, state, released);
+        if !self.reductions.has(Reduction::Collection) {
+            self.passage.released = 0;
+        }
+        if !self.slots.keeps_all(&self.table, state, &[], self.passage.released) {
+            self.passage.has_freed = self.slots.collect(&self.table, state);
         }
         Ok(())
-    }
-
-    #[inline]
-    fn may_fuse(&self, state: &State, phase: Phase, op: Op, mover: Mover, fused: usize) -> bool {
-        let allowed = match (mover, phase) {
-            // Making an object is no step outside a search, so a schedule cannot stop before it.
-            _ if matches!(op, Op::Create(_)) => return true,
-            (Mover::Leads, _) => false,
-            (Mover::Both | Mover::Left, _) | (_, Phase::Opening) => true,
-            (_, Phase::OpeningLocked) => op.awaited().is_none(),
-            (_, Phase::Committed) => false,
-        };
-        allowed && fused < MOST_FUSED_STEPS && !self.is_blocked(state, op)
     }
 
     fn tick(&mut self, state: &mut State, nanos: u64, runner: Option<&mut Runner>) {
@@ -113,6 +159,19 @@ impl Space<'_> {
 }
 
 impl Phase {
+    #[inline]
+    fn may_fuse(self, op: Op, mover: Mover, fused: usize) -> bool {
+        let allowed = match (mover, self) {
+            // Making an object is no step outside a search, so a schedule cannot stop before it.
+            _ if matches!(op, Op::Create(_)) => return true,
+            (Mover::Leads, _) => false,
+            (Mover::Both | Mover::Left, _) | (_, Self::Opening) => true,
+            (_, Self::OpeningLocked) => op.awaited().is_none(),
+            (_, Self::Committed) => false,
+        };
+        allowed && fused < MOST_FUSED_STEPS
+    }
+
     #[inline]
     fn after(self, mover: Mover, transition: &Transition) -> Self {
         match mover {

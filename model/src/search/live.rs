@@ -1,11 +1,12 @@
 //! Learning what the table lacks, by running the real code to the state that needs it.
 
+use super::footprint::{IDS, TIME, place_of, place_of_slot};
 use super::reduction::Reduction;
 use super::space::{Halt, Space, Stride, Tracked, tracking};
-use super::state::{State, ValueId};
+use super::state::{HISTORY_SLOT, State, ValueId};
 use super::table::Transition;
 use crate::budget::Cutoff;
-use crate::properties::Probe;
+use crate::properties::{Probe, Role};
 use crate::sim::{
     CLOCK, Choice, Counters, Execution, Move, ObjectId, Op, SimThread, ThreadId, World,
 };
@@ -64,14 +65,18 @@ impl Space<'_> {
     pub(super) fn learn(&mut self, path: &[Stride], stride: Stride) -> Result<(), Halt> {
         let mut live = self.run_to(path)?;
         self.advance(&mut live, stride)?;
+        self.has_revised = self.is_outdated();
         self.live = Some(live);
         Ok(())
     }
 
-    /// Runs `path` once more from the start, so that each of its steps has been seen to repeat.
+    /// Runs a program along `path` once more, so that each of its steps has been seen to repeat.
     pub(super) fn confirm(&mut self, path: &[Stride]) -> Result<(), Halt> {
-        self.live = None;
-        self.run_to(path).map(drop)
+        if self.runs_program() {
+            self.live = None;
+            self.run_to(path)?;
+        }
+        Ok(())
     }
 
     /// Learns what `probe` reads at the end of `path`.
@@ -86,12 +91,14 @@ impl Space<'_> {
         self.check_tracked(execution.world(), &read)?;
         // A figure that is read only at rest races with nothing.
         if self.plan.probes_between_steps.contains(&probe) {
-            read.iter().for_each(|&object| self.sharing.saw_probe(execution.world(), object));
+            let sharing = &mut self.registry.lock().sharing;
+            read.iter().for_each(|&object| sharing.saw_probe(execution.world(), object));
         }
         if self.probes.find(probe, &live.state).is_some_and(|known| known != reading) {
             return Err(Cutoff::Nondeterminism.into());
         }
         self.probes.insert(probe, &live.state, &read, reading);
+        self.has_revised = self.is_outdated();
         self.live = Some(live);
         Ok(reading)
     }
@@ -145,9 +152,11 @@ impl Space<'_> {
     /// The value that `object` has in `world`.
     pub(super) fn value_of(&mut self, world: &World, object: ObjectId) -> ValueId {
         if let Some((_, thread)) = thread_with(world, object) {
+            let registry = &self.registry;
             return self.table.local(thread, || {
-                self.sharing.saw(world, thread.op, &thread.held);
-                self.sharing.classify(thread.op)
+                let sharing = &mut registry.lock().sharing;
+                sharing.saw(world, thread.op, &thread.held);
+                sharing.classify(thread.op)
             });
         }
         let target = &world.objects[object.index()];
@@ -207,12 +216,36 @@ impl Space<'_> {
 
         let mentions = |value| self.table.value(value).digest.mentions;
         let had = writes.iter().fold(0, |all, &(object, _)| all | mentions(state.get(object)));
-        let kept =
-            writes.iter().filter(|(object, _)| *object == actor).map(|&(_, new)| mentions(new));
+        // A root that now mentions an object keeps it as surely as the thread does.
+        let is_anchor = |object: ObjectId| {
+            object == actor || world.roots.is_some_and(|roots| object.index() < roots)
+        };
+        let kept = writes
+            .iter()
+            .filter(|write| is_anchor(write.0))
+            .fold(0, |all, &(_, new)| all | mentions(new));
         let held_before = &self.table.value(state.get(actor)).held;
         let held = thread_with(world, actor).map_or(&[][..], |(_, thread)| &thread.held);
+        let released = had & !kept;
+        let op = self.table.value(state.get(actor)).op;
+        let is_timed = |object: ObjectId| {
+            matches!(world.objects[object.index()].role, Role::Clock | Role::Parker)
+        };
+        let objects = writes.iter().map(|&(object, _)| object).chain(op.object());
+        let mut uses = objects.fold(0, |all, object| {
+            all | place_of(object) | if is_timed(object) { TIME } else { 0 }
+        });
+        uses |= if released == 0 { 0 } else { IDS };
+        uses |= if world.events.is_empty() { 0 } else { place_of_slot(HISTORY_SLOT) };
+        if let Op::Write(object) = op {
+            let word = self.table.value(state.get(object)).word;
+            if word != world.word(object) {
+                self.registry.lock().sharing.saw_change(world, object, word);
+            }
+        }
         Transition {
-            released: had & !kept.sum::<u128>(),
+            released,
+            uses,
             shows: world.threads.len() > threads_before
                 || held_before.iter().any(|lock| !held.contains(lock)),
             keeps_lock: held.iter().any(|lock| !held_before.contains(lock)),

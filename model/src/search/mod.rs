@@ -2,17 +2,25 @@
 //!
 //! `docs/architecture.md` explains each [`Reduction`], and why it loses nothing.
 
+mod cleared;
 mod cycles;
 mod dfs;
 mod fire;
+mod footprint;
+mod lane;
 mod live;
 mod monitor;
 mod probes;
 mod reduction;
+mod registry;
 mod sharing;
+mod shortcuts;
 mod slots;
 mod space;
+mod sprint;
 mod state;
+mod successors;
+mod symmetry;
 mod table;
 mod visited;
 mod witness;
@@ -28,8 +36,11 @@ use crate::verdict::Verdict;
 use dfs::Exploration;
 use juc::Semantics;
 use reduction::Reductions;
-use space::{Halt, Space, Tracked};
+use registry::Registry;
+use space::{Halt, Setting, Space, Tracked};
+use sprint::{Stop, sprint};
 use std::collections::BTreeSet;
+use std::num::NonZero;
 use std::time::Duration;
 
 /// A search of one scenario under one semantics.
@@ -60,6 +71,7 @@ pub struct Search<'a> {
     extent: Extent,
     limits: Limits,
     most_states: u64,
+    threads: Option<NonZero<usize>>,
     reductions: Reductions,
     progress: Box<dyn FnMut(u64) + 'a>,
 }
@@ -150,6 +162,7 @@ impl<'a> Search<'a> {
             extent: Extent::default(),
             limits: Limits::default(),
             most_states: u64::MAX,
+            threads: None,
             reductions: Reductions::ALL,
             progress: Box::new(|_| {}),
         }
@@ -165,9 +178,16 @@ impl<'a> Search<'a> {
         Self { limits, ..self }
     }
 
-    /// Gives up after this many states. Unlike [`Limits`], that is the same on every machine.
+    /// Gives up after this many states. Unlike [`Limits`], that is the same on every machine, so
+    /// the search keeps to one thread.
     pub fn most_states(self, most_states: u64) -> Self {
         Self { most_states, ..self }
+    }
+
+    /// Sets how many threads it may use. The default is one for each core, and a program always
+    /// has one. No result depends on it, but for how far a search gets that is cut short.
+    pub fn threads(self, threads: NonZero<usize>) -> Self {
+        Self { threads: Some(threads), ..self }
     }
 
     /// Switches a reduction off. That may cost any amount of time, and must change no result.
@@ -182,46 +202,110 @@ impl<'a> Search<'a> {
 
     /// Searches.
     pub fn run(mut self) -> Report {
-        let plan = Plan::new(self.scenario, self.semantics);
-        let clock = self.scenario.clock.unwrap_or(Clock::Racing);
+        let mut setting = Setting {
+            plan: Plan::new(self.scenario, self.semantics),
+            clock: self.scenario.clock.unwrap_or(Clock::Racing),
+            reductions: self.reductions,
+            tracked: Tracked::at_first(self.scenario, self.reductions),
+        };
         let mut budget = Budget::new(self.limits);
-        let mut tracked = Tracked::at_first(self.scenario, self.reductions);
-        let mut executions = 0;
+        let mut report = Report {
+            findings: Vec::new(),
+            coverage: Coverage::Complete,
+            outcomes: BTreeSet::new(),
+            states: 0,
+            has_cycles: false,
+            executions: 0,
+            clock: setting.clock,
+            elapsed: Duration::ZERO,
+        };
+        let mut pass =
+            if self.reductions.has(Reduction::StateCaching) { Pass::Sprint } else { Pass::Plain };
         loop {
-            let mut space = Space::new(&plan, clock, self.reductions, tracked, &mut budget);
-            let (found, ending) = loop {
-                let mut found = Exploration::new(self.scenario, self.extent, self.most_states);
-                match found.explore(&mut space, &mut self.progress) {
+            let mut space = Space::new(&setting, Registry::new(setting.fusing()), &mut budget);
+            let next = loop {
+                let result = match pass {
+                    Pass::Sprint => self.sprint(&mut space, &setting, &mut report),
+                    Pass::Plain => self.explore(&mut space, &mut report),
+                };
+                match result {
                     Err(Halt::Reclassify) => space.reclassify(),
-                    ending => break (found, ending),
+                    next => break next,
                 }
             };
-            let coverage = match ending {
-                Ok(coverage) => coverage,
-                Err(Halt::Cutoff(cutoff)) => Coverage::CutShort(cutoff),
-                Err(Halt::Track(more)) => {
-                    executions += space.executions();
-                    tracked = more;
-                    continue;
-                }
-                Err(Halt::Reclassify | Halt::Miss) => unreachable!("dealt with where it arises"),
-            };
-            let (states, outcomes) = (found.states(), space.outcomes(found.final_histories()));
-            let has_cycles = found.has_cycles();
-            let findings = found.into_findings(&mut space, coverage);
-            executions += space.executions();
+            report.executions += space.executions();
             drop(space);
-            let elapsed = budget.elapsed();
-            return Report {
-                findings,
-                coverage,
-                outcomes,
-                states,
-                has_cycles,
-                executions,
-                clock,
-                elapsed,
-            };
+            match next {
+                Ok(None) => return Report { elapsed: budget.elapsed(), ..report },
+                // It starts afresh, as the order in which a sprint learns things depends on chance.
+                Ok(Some(next)) => {
+                    (pass, setting.tracked) =
+                        (next, Tracked::at_first(self.scenario, self.reductions))
+                }
+                Err(Halt::Track(more)) => setting.tracked = more,
+                Err(_) => unreachable!("the others are dealt with where they arise"),
+            }
         }
     }
+
+    /// Returns the pass that must follow, if one must.
+    fn sprint(
+        &mut self,
+        space: &mut Space<'_>,
+        setting: &Setting,
+        report: &mut Report,
+    ) -> Result<Option<Pass>, Halt> {
+        // A program may keep state in a static, and reset it at the start of each run.
+        let is_alone = space.runs_program() || self.most_states < u64::MAX;
+        let threads = if is_alone { Some(NonZero::<usize>::MIN) } else { self.threads };
+        let (tally, result) = sprint(space, setting, threads, self.most_states, &mut self.progress);
+        report.executions += tally.executions;
+        report.coverage = match result {
+            Ok(()) => {
+                report.findings = space.never_reached(tally.unreached);
+                Coverage::Complete
+            }
+            Err(Stop::Violation(finding)) => {
+                report.findings = vec![finding];
+                return Ok(Some(Pass::Plain));
+            }
+            // A violation may come before these in one order, and after them in another.
+            Err(
+                Stop::Cycle | Stop::Halt(Halt::Cutoff(Cutoff::TooDeep | Cutoff::TooManyObjects)),
+            ) => {
+                return Ok(Some(Pass::Plain));
+            }
+            Err(Stop::Halt(Halt::Cutoff(cutoff))) => Coverage::CutShort(cutoff),
+            Err(Stop::Halt(halt)) => return Err(halt),
+            Err(Stop::Overtaken) => unreachable!("the thread that overtook has a result"),
+        };
+        (report.states, report.outcomes) = (tally.states, tally.outcomes);
+        Ok(None)
+    }
+
+    fn explore(
+        &mut self,
+        space: &mut Space<'_>,
+        report: &mut Report,
+    ) -> Result<Option<Pass>, Halt> {
+        let mut found = Exploration::new(self.scenario, self.extent, self.most_states);
+        report.coverage = match found.explore(space, &mut self.progress) {
+            Err(Halt::Cutoff(cutoff)) => Coverage::CutShort(cutoff),
+            ending => ending?,
+        };
+        (report.states, report.has_cycles) = (found.states(), found.has_cycles());
+        report.outcomes = space.outcomes(found.final_histories());
+        let findings = found.into_findings(space, report.coverage);
+        if !findings.is_empty() {
+            report.findings = findings;
+        }
+        Ok(None)
+    }
+}
+
+/// A way to go through the state graph.
+#[derive(Clone, Copy)]
+enum Pass {
+    Sprint,
+    Plain,
 }

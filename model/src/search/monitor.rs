@@ -1,50 +1,90 @@
 //! The properties' [`History`] as one more component of the state, with its transitions memoised.
 
+use super::registry::Registry;
 use super::state::ValueId;
+use super::symmetry::Images;
 use crate::properties::{Event, History, Judge, Violation};
+use crate::sim::Seats;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// The events of one transition.
 pub(super) type BatchId = u32;
 
-/// The history after a batch, and what the batch violates.
-type Effect = (ValueId, Box<[Violation]>);
+/// The history after a batch, and what the batch violates, boxed to keep the table small.
+type Effect = (ValueId, Option<Box<Vec<Violation>>>);
 
 pub(super) struct Monitor {
-    histories: IndexSet<History, FxBuildHasher>,
+    registry: Registry,
+    seats: Seats,
+    histories: FxHashMap<ValueId, History>,
+    /// Of each history, with gaps for those that only other threads have come upon.
+    images: Vec<Images>,
     batches: IndexSet<Vec<Event>, FxBuildHasher>,
     known: FxHashMap<(ValueId, BatchId), Effect>,
 }
 
 impl Monitor {
     /// `initial` gets the id 0.
-    pub(super) fn new(initial: History) -> Self {
-        let histories = std::iter::once(initial).collect();
-        Self { histories, batches: IndexSet::default(), known: FxHashMap::default() }
+    pub(super) fn new(initial: History, registry: Registry, seats: Seats) -> Self {
+        let (histories, images, batches, known) = Default::default();
+        let mut monitor = Self { registry, seats, histories, images, batches, known };
+        monitor.id_of(initial);
+        monitor
+    }
+
+    #[inline]
+    pub(super) fn images(&self, id: ValueId) -> Images {
+        self.images[id as usize]
     }
 
     pub(super) fn history(&self, id: ValueId) -> &History {
-        &self.histories[id as usize]
+        &self.histories[&id]
     }
 
     pub(super) fn batch(&mut self, events: &[Event]) -> Option<BatchId> {
         (!events.is_empty()).then(|| self.batches.insert_full(events.to_vec()).0 as BatchId)
     }
 
+    /// The events of `batches`, as one.
+    pub(super) fn joined(&mut self, batches: &[BatchId]) -> Option<BatchId> {
+        let events: Vec<_> =
+            batches.iter().flat_map(|&batch| self.batches[batch as usize].clone()).collect();
+        self.batch(&events)
+    }
+
+    /// The history after `batch`, if that has been seen and violates nothing.
     #[inline]
+    pub(super) fn quietly_after(&self, history: ValueId, batch: BatchId) -> Option<ValueId> {
+        self.known.get(&(history, batch)).filter(|effect| effect.1.is_none()).map(|effect| effect.0)
+    }
+
     pub(super) fn after(
         &mut self,
         history: ValueId,
         batch: BatchId,
         judge: &Judge<'_>,
     ) -> (ValueId, &[Violation]) {
-        let (next, violations) = self.known.entry((history, batch)).or_insert_with(|| {
-            let mut next = self.histories[history as usize].clone();
+        if !self.known.contains_key(&(history, batch)) {
+            let mut next = self.histories[&history].clone();
             let events = self.batches[batch as usize].iter();
-            let violations = events.filter_map(|event| judge.on_event(&mut next, event)).collect();
-            (self.histories.insert_full(next).0 as ValueId, violations)
+            let violations: Vec<_> =
+                events.filter_map(|event| judge.on_event(&mut next, event)).collect();
+            let effect = (self.id_of(next), (!violations.is_empty()).then(|| Box::new(violations)));
+            self.known.insert((history, batch), effect);
+        }
+        let (next, violations) = &self.known[&(history, batch)];
+        (*next, violations.as_deref().map_or(&[], Vec::as_slice))
+    }
+
+    fn id_of(&mut self, history: History) -> ValueId {
+        let id = self.registry.history_id(&history);
+        self.histories.entry(id).or_insert_with(|| {
+            self.images.resize(self.images.len().max(id as usize + 1), Images::default());
+            self.images[id as usize] =
+                Images::of(|seating| history.renamed(|flag| self.seats.moved(flag, seating)));
+            history
         });
-        (*next, violations)
+        id
     }
 }

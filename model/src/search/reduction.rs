@@ -11,6 +11,10 @@ worded! {
         Memoisation = "memoisation",
         /// Steps of one thread that no other can come between to any effect are taken as one.
         Fusion = "fusion",
+        /// Of two orders of strides that commute, only one is taken. Every state is still seen.
+        SleepSets = "sleep-sets",
+        /// States that differ only in which worker is which are one.
+        Symmetry = "symmetry",
         /// Objects that nothing can reach leave the state, and their ids are used again.
         Collection = "collection",
         /// Counters and the absolute time stay out of the state until something reads them.

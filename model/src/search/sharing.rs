@@ -1,7 +1,7 @@
 //! Which operations commute with everything that other threads do, found by observation.
 //!
-//! An object is taken to be constant, or guarded by a lock, until some thread is seen about to
-//! break that. Then the search starts again. A breach can always be reached before the wrong
+//! An object is taken to be constant, or written once, or guarded by a lock, until some thread is
+//! seen to break that. Then the search starts again. A breach can always be reached before the wrong
 //! assumption has hidden anything, so a search that ends has assumed nothing false.
 
 use crate::harness::Placement;
@@ -15,6 +15,8 @@ use rustc_hash::FxHashMap;
 pub(super) enum Mover {
     /// No other thread can tell when it happens.
     Both,
+    /// A read that is `Both`, unless its object still has this word, the only one that it ever leaves.
+    BothAfter(u64),
     /// An event that may be delayed until the next operation.
     Right,
     /// Taking a lock, which may be delayed likewise.
@@ -35,10 +37,20 @@ pub(super) enum Fusing {
     OperationsAndEvents,
 }
 
+/// From which words the objects that have one label have been seen to change.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Changes {
+    #[default]
+    Never,
+    OnlyFrom(u64),
+    Freely,
+}
+
 /// How the objects that have one label are used.
 #[derive(Clone, Default, PartialEq)]
 struct Usage {
-    written: bool,
+    changes: Changes,
+    is_read: bool,
     /// The locks that every access so far has held. `None` before the first.
     guards: Option<Vec<ObjectId>>,
 }
@@ -47,13 +59,13 @@ pub(super) struct Sharing {
     fusing: Fusing,
     labels: FxHashMap<ObjectId, &'static str>,
     usages: FxHashMap<&'static str, Usage>,
-    /// Some operation may have been classified on an assumption that no longer holds.
-    pub(super) revised: bool,
+    /// How often an assumption has turned out wrong, on which an operation may have been classified.
+    pub(super) revision: u32,
 }
 
 impl Sharing {
     pub(super) fn new(fusing: Fusing) -> Self {
-        Self { fusing, labels: FxHashMap::default(), usages: FxHashMap::default(), revised: false }
+        Self { fusing, labels: FxHashMap::default(), usages: FxHashMap::default(), revision: 0 }
     }
 
     /// Takes into account a thread that is about to make `op` while it holds `held`.
@@ -66,6 +78,18 @@ impl Sharing {
         if let Some(object) = op.object() {
             self.used(world, object, op, held);
         }
+    }
+
+    /// Takes into account that a step has changed `object`, which had `word`.
+    pub(super) fn saw_change(&mut self, world: &World, object: ObjectId, word: u64) {
+        let usage = self.usages.entry(world.objects[object.index()].label).or_default();
+        let changes = match usage.changes {
+            Changes::Never => Changes::OnlyFrom(word),
+            Changes::OnlyFrom(known) if known == word => return,
+            _ => Changes::Freely,
+        };
+        self.revision +=
+            u32::from(std::mem::replace(&mut usage.changes, changes) != changes && usage.is_read);
     }
 
     /// Takes into account that a condition may read `object` between any two steps.
@@ -81,8 +105,12 @@ impl Sharing {
             Op::Create(_) => Mover::Both,
             _ if self.fusing == Fusing::Nothing => Mover::Leads,
             Op::Start => Mover::Both,
-            Op::Read(_) if usage.is_some_and(|usage| !usage.written) => Mover::Both,
             Op::Read(_) | Op::Write(_) | Op::Lock(_) if guarded => Mover::Both,
+            Op::Read(_) => match usage.map_or(Changes::Freely, |usage| usage.changes) {
+                Changes::Never => Mover::Both,
+                Changes::OnlyFrom(word) => Mover::BothAfter(word),
+                Changes::Freely => Mover::Fixed,
+            },
             Op::Lock(_) => Mover::Acquire,
             Op::Pause(Placement::WithNext) if events_fuse => Mover::Right,
             Op::Pause(Placement::WithPrevious) if events_fuse => Mover::Left,
@@ -95,18 +123,21 @@ impl Sharing {
         let target = &world.objects[object.index()];
         self.labels.insert(object, target.label);
         let usage = self.usages.entry(target.label).or_default();
-        let before = usage.guards.as_ref().map(|_| (usage.written, usage.is_guarded()));
+        let before = usage.guards.as_ref().map(|_| usage.is_guarded());
 
         // Ticks write these, and hold no lock.
         let ticked = matches!(target.role, Role::Clock | Role::Parker);
         let writes = ticked || !matches!(op, Op::Read(_));
         // The properties see such a write, so its place among other events counts.
         let exposed = ticked || (writes && target.role.is_watched());
-        usage.written |= writes;
+        usage.is_read |= matches!(op, Op::Read(_));
+        if ticked {
+            usage.changes = Changes::Freely;
+        }
         let guards = usage.guards.get_or_insert_with(|| held.to_vec());
         guards.retain(|guard| !exposed && held.contains(guard));
 
-        self.revised |= before.is_some_and(|before| before != (usage.written, usage.is_guarded()));
+        self.revision += u32::from(before.is_some_and(|before| before != usage.is_guarded()));
     }
 }
 

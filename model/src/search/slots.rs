@@ -1,19 +1,28 @@
 //! Ids for the objects that a run makes, and their reuse once nothing can reach them.
 //!
-//! A new object gets the lowest free id among those of its label. So "the first worker" is the
-//! same in every schedule, whichever thread started it.
+//! A new worker gets the first free seat, and any other object the lowest free id among those of
+//! its label. So the ids hardly depend on the schedule.
 
-use super::state::{FREE, State};
+use super::cleared::Actors;
+use super::registry::Registry;
+use super::state::{Change, FREE, State, slot_of};
+use super::symmetry::FIRST_SEATED;
 use super::table::Table;
 use crate::properties::Role;
-use crate::sim::{Mentions, ObjectId, Op, World};
+use crate::sim::{Digest, Mentions, ObjectId, Op, SEATED_LABELS, SEATS, Seats, World};
+use rustc_hash::FxHashMap;
+
+const THREAD: &str = "thread";
 
 pub(super) struct Slots {
-    /// How many objects set-up made. They are never freed.
-    roots: u32,
+    registry: Registry,
+    pub(super) seats: Seats,
     next: u32,
-    by_label: Vec<(&'static str, Vec<ObjectId>)>,
+    by_label: FxHashMap<&'static str, Vec<ObjectId>>,
+    /// In the same order for every thread of a search.
     pub(super) threads: Vec<ObjectId>,
+    /// The bit of each of the threads, for those that have one.
+    pub(super) actors: Vec<Actors>,
     pub(super) parkers: Vec<ObjectId>,
     /// The roots, threads aside, whose data has ever mentioned an object.
     holders: Vec<ObjectId>,
@@ -21,76 +30,129 @@ pub(super) struct Slots {
 
 impl Slots {
     /// `world` has just been set up.
-    pub(super) fn new(world: &World) -> Self {
-        let roots = world.objects.len() as u32;
-        let is_parker = |id: &ObjectId| world.objects[id.index()].role == Role::Parker;
-        Self {
-            roots,
-            next: roots,
-            by_label: Vec::new(),
-            threads: world.threads.iter().map(|thread| thread.object).collect(),
-            parkers: (0..roots).map(ObjectId).filter(is_parker).collect(),
-            holders: Vec::new(),
+    pub(super) fn new(world: &World, registry: Registry) -> Self {
+        let seats = Seats { roots: world.objects.len() as u32 };
+        let (by_label, threads, actors, parkers, holders) = Default::default();
+        let mut slots = Self {
+            registry,
+            seats,
+            next: seats.end(),
+            by_label,
+            threads,
+            actors,
+            parkers,
+            holders,
+        };
+        for (id, object) in (0..).map(ObjectId).zip(&world.objects) {
+            // Set-up's own thread is gone.
+            if object.label != THREAD || world.threads.iter().any(|thread| thread.object == id) {
+                slots.list(id, object.label);
+            }
         }
+        for id in (seats.roots..seats.end()).map(ObjectId) {
+            seats.of(id).into_iter().for_each(|(_, kind)| slots.list(id, SEATED_LABELS[kind]));
+        }
+        slots
     }
 
+    /// An id for the object that a thread with this `memory` makes. `is_free` looks at the state.
     /// `None` if there are more objects than [`Mentions`] has bits.
-    pub(super) fn allocate(&mut self, label: &'static str, state: &State) -> Option<ObjectId> {
-        let kind =
-            self.by_label.iter().position(|(known, _)| *known == label).unwrap_or_else(|| {
-                self.by_label.push((label, Vec::new()));
-                self.by_label.len() - 1
-            });
-        let ids = &mut self.by_label[kind].1;
-        if let Some(&id) = ids.iter().find(|&&id| state.get(id) == FREE) {
+    pub(super) fn allocate(
+        &mut self,
+        label: &'static str,
+        memory: Digest,
+        mut is_free: impl FnMut(ObjectId) -> bool,
+    ) -> Option<ObjectId> {
+        let seats = self.seats;
+        let seated = match SEATED_LABELS.iter().position(|&seated| seated == label) {
+            Some(0) => (0..SEATS as u8)
+                .find(|&seat| {
+                    (0..SEATED_LABELS.len()).all(|kind| is_free(seats.object(seat, kind)))
+                })
+                .map(|seat| seats.object(seat, 0)),
+            // It is for the worker that its maker has heard of last.
+            Some(kind) => memory
+                .seats
+                .iter()
+                .last()
+                .map(|seat| seats.object(seat, kind))
+                .filter(|&id| is_free(id)),
+            None => None,
+        };
+        if seated.is_some() {
+            return seated;
+        }
+        let ids = self.by_label.entry(label).or_default();
+        if let Some(&id) = ids.iter().find(|&&id| is_free(id)) {
             return Some(id);
         }
-        if self.next - self.roots == Mentions::BITS {
-            return None;
-        }
-        let id = ObjectId(self.next);
-        self.next += 1;
+        let id = self.registry.object_id(label, ids.len(), seats).filter(|&id| is_free(id))?;
         ids.push(id);
-        if label == "thread" {
+        self.next = self.next.max(id.0 + 1);
+        self.list(id, label);
+        Some(id)
+    }
+
+    fn list(&mut self, id: ObjectId, label: &str) {
+        if label == THREAD {
+            let place = self.threads.len() as u32;
+            self.actors.push(match self.seats.of(id) {
+                Some((seat, _)) => 1 << (FIRST_SEATED + u32::from(seat)),
+                None if id.0 < self.seats.roots && place < FIRST_SEATED => 1 << place,
+                None => 0,
+            });
             self.threads.push(id);
         } else if Role::of(label) == Role::Parker {
             self.parkers.push(id);
         }
-        Some(id)
     }
 
     /// Notes that the data of `object`, which is no thread, mentions other objects.
     pub(super) fn saw_holder(&mut self, object: ObjectId) {
-        if object.0 < self.roots && !self.holders.contains(&object) {
+        if object.0 < self.seats.roots && !self.holders.contains(&object) {
             self.holders.push(object);
         }
     }
 
-    /// Frees whatever has become unreachable now that `released` has been let go of.
+    /// Whether some thread or root mentions all of `released`, once `changes` are made to `state`.
     #[inline]
-    pub(super) fn collect(&self, table: &Table, state: &mut State, released: Mentions) {
-        let mut reachable = 0;
-        for &anchor in self.holders.iter().chain(&self.threads) {
-            reachable |= table.value(state.get(anchor)).digest.mentions;
-            if released & !reachable == 0 {
-                return;
-            }
-        }
-        self.sweep(table, state, reachable);
+    pub(super) fn keeps_all(
+        &self,
+        table: &Table,
+        state: &State,
+        changes: &[Change],
+        mut released: Mentions,
+    ) -> bool {
+        let mut anchors = self.holders.iter().chain(&self.threads);
+        released == 0
+            || anchors.any(|&anchor| {
+                let changed = changes.iter().find(|change| change.0 == slot_of(anchor));
+                released &= !table
+                    .value(changed.map_or(state.get(anchor), |change| change.1))
+                    .digest
+                    .mentions;
+                released == 0
+            })
     }
 
-    fn sweep(&self, table: &Table, state: &mut State, mut reachable: Mentions) {
+    /// Frees whatever is unreachable, and tells whether anything was.
+    pub(super) fn collect(&self, table: &Table, state: &mut State) -> bool {
+        let anchors = self.holders.iter().chain(&self.threads);
+        let mut reachable =
+            anchors.fold(0, |all, &anchor| all | table.value(state.get(anchor)).digest.mentions);
+        let before = state.fingerprint();
         let mut scanned = 0;
         while reachable != scanned {
             let place = (reachable & !scanned).trailing_zeros();
             scanned |= 1 << place;
-            reachable |= table.value(state.get(ObjectId(self.roots + place))).digest.mentions;
+            reachable |= table.value(state.get(ObjectId(self.seats.roots + place))).digest.mentions;
         }
-        for id in (self.roots..self.next).map(ObjectId) {
-            if reachable >> (id.0 - self.roots) & 1 == 0 {
+        for id in (self.seats.roots..self.next).map(ObjectId) {
+            if reachable >> (id.0 - self.seats.roots) & 1 == 0 {
                 debug_assert_eq!(table.value(state.get(id)).op, Op::Ended, "a thread knows itself");
                 state.set(id, FREE);
             }
         }
+        state.fingerprint() != before
     }
 }

@@ -1,12 +1,18 @@
 //! The state graph of a scenario: the moves in a state, where they lead, and what it violates.
 
+use super::Finding;
+use super::cleared::Actors;
+use super::fire::Passage;
 use super::live::Live;
 use super::monitor::Monitor;
 use super::probes::Probes;
 use super::reduction::{Reduction, Reductions};
-use super::sharing::{Fusing, Sharing};
+use super::registry::Registry;
+use super::sharing::Fusing;
+use super::shortcuts::Shortcuts;
 use super::slots::Slots;
-use super::state::{Change, State, ValueId};
+use super::state::{State, ValueId};
+use super::successors::Successors;
 use super::table::Table;
 use crate::budget::{Budget, Cutoff};
 use crate::harness::Plan;
@@ -15,10 +21,9 @@ use crate::properties::{
 };
 use crate::scenario::{Clock, ConditionId, Scenario};
 use crate::sim::{
-    CLOCK, Counters, Execution, Forgetting, ObjectId, Op, Permit, Tracking, tick_length,
+    CLOCK, Counters, Execution, Forgetting, ObjectId, Op, Permit, SEATINGS, Tracking, tick_length,
 };
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::sync::Arc;
 
 /// A move in the state graph: one or more fused steps of a thread, or a tick.
@@ -63,18 +68,44 @@ impl Tracked {
     }
 }
 
-/// The successors of the states on a path, as a stack.
-#[derive(Default)]
-pub(super) struct Successors {
-    pub(super) list: Vec<Successor>,
-    pub(super) changes: Vec<Change>,
+/// Whose strides to take.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted {
+    AllBut(Actors),
+    Only(Actors),
 }
 
-#[derive(Clone)]
-pub(super) struct Successor {
-    pub(super) stride: Stride,
-    pub(super) fingerprint: u64,
-    pub(super) changes: Range<usize>,
+impl Wanted {
+    pub(super) const ALL: Self = Self::AllBut(0);
+
+    #[inline]
+    fn has(self, actor: Actors) -> bool {
+        match self {
+            Self::AllBut(actors) => actors & actor == 0,
+            Self::Only(actors) => actors & actor != 0,
+        }
+    }
+}
+
+/// All that decides a state graph.
+pub(super) struct Setting {
+    pub(super) plan: Arc<Plan>,
+    pub(super) clock: Clock,
+    pub(super) reductions: Reductions,
+    pub(super) tracked: Tracked,
+}
+
+impl Setting {
+    pub(super) fn fusing(&self) -> Fusing {
+        match (
+            self.reductions.has(Reduction::Fusion),
+            self.plan.reads_event_order || self.plan.has_cancels,
+        ) {
+            (false, _) => Fusing::Nothing,
+            (true, true) => Fusing::Operations,
+            (true, false) => Fusing::OperationsAndEvents,
+        }
+    }
 }
 
 /// What was found on expanding a state.
@@ -86,6 +117,12 @@ pub(super) struct Observations {
     pub(super) unreached: Vec<ConditionId>,
 }
 
+impl Observations {
+    pub(super) fn new(scenario: &Scenario) -> Self {
+        Self { violations: Vec::new(), unreached: scenario.checks.sometimes.clone() }
+    }
+}
+
 pub(super) struct Space<'a> {
     pub(super) plan: &'a Arc<Plan>,
     pub(super) judge: Judge<'a>,
@@ -93,9 +130,15 @@ pub(super) struct Space<'a> {
     pub(super) reductions: Reductions,
     pub(super) tracked: Tracked,
     pub(super) table: Table,
+    pub(super) shortcuts: Shortcuts,
     pub(super) monitor: Monitor,
-    pub(super) sharing: Sharing,
+    pub(super) registry: Registry,
+    /// Some operation may have been classified on an assumption that no longer holds.
+    pub(super) has_revised: bool,
+    revision: u32,
     pub(super) slots: Slots,
+    /// How many of the seatings count.
+    pub(super) seatings: usize,
     pub(super) probes: Probes,
     pub(super) initial: State,
     /// The latest real execution, in case the next miss lies ahead of it.
@@ -103,36 +146,37 @@ pub(super) struct Space<'a> {
     pub(super) executions: u64,
     /// What the stride that is being fired has violated.
     pub(super) violated: Vec<Violation>,
+    pub(super) passage: Passage,
     clock: Clock,
-    strides: Vec<Stride>,
+    strides: Vec<(Stride, Actors)>,
 }
 
 impl<'a> Space<'a> {
-    pub(super) fn new(
-        plan: &'a Arc<Plan>,
-        clock: Clock,
-        reductions: Reductions,
-        tracked: Tracked,
-        budget: &'a mut Budget,
-    ) -> Self {
-        let fusing =
-            match (reductions.has(Reduction::Fusion), plan.reads_event_order || plan.has_cancels) {
-                (false, _) => Fusing::Nothing,
-                (true, true) => Fusing::Operations,
-                (true, false) => Fusing::OperationsAndEvents,
-            };
+    pub(super) fn new(setting: &'a Setting, registry: Registry, budget: &'a mut Budget) -> Self {
+        let &Setting { ref plan, clock, reductions, tracked } = setting;
+        let revision = registry.lock().sharing.revision;
         let execution = Execution::new(plan, Some(tracking(reductions, tracked)));
         let world = execution.world();
+        let slots = Slots::new(world, registry.clone());
         let mut space = Self {
             plan,
             judge: Judge::new(&plan.scenario),
             budget,
             reductions,
             tracked,
-            table: Table::new(),
-            monitor: Monitor::new(History::new(&plan.scenario)),
-            sharing: Sharing::new(fusing),
-            slots: Slots::new(world),
+            table: Table::new(registry.clone(), slots.seats),
+            shortcuts: Shortcuts::default(),
+            passage: Passage::default(),
+            monitor: Monitor::new(History::new(&plan.scenario), registry.clone(), slots.seats),
+            slots,
+            seatings: if reductions.has(Reduction::Symmetry) && plan.has_like_workers() {
+                SEATINGS.len()
+            } else {
+                1
+            },
+            registry,
+            has_revised: false,
+            revision,
             probes: Probes::new(),
             initial: State::default(),
             live: None,
@@ -159,12 +203,17 @@ impl<'a> Space<'a> {
         self.executions
     }
 
+    pub(super) fn is_outdated(&self) -> bool {
+        self.registry.lock().sharing.revision != self.revision
+    }
+
     /// Brings every operation's class up to date. Paths found before this mean nothing after it.
     pub(super) fn reclassify(&mut self) {
-        self.sharing.revised = false;
-        self.live = None;
+        let sharing = &self.registry.lock().sharing;
+        (self.has_revised, self.revision, self.live) = (false, sharing.revision, None);
+        self.shortcuts = Shortcuts::default();
         for value in self.table.values_mut() {
-            value.mover = self.sharing.classify(value.op);
+            value.mover = sharing.classify(value.op);
         }
     }
 
@@ -174,6 +223,7 @@ impl<'a> Space<'a> {
         &mut self,
         state: &mut State,
         path: &[Stride],
+        wanted: Wanted,
         successors: &mut Successors,
         seen: &mut Observations,
     ) -> Result<bool, Halt> {
@@ -188,27 +238,13 @@ impl<'a> Space<'a> {
             let violations = self.judge_rest(state, path, standstill)?;
             seen.violations.extend(violations.into_iter().map(|violation| (violation, None)));
         }
-        let mark = state.mark();
         for place in 0..self.strides.len() {
             let stride = self.strides[place];
-            let fired = match self.reductions.has(Reduction::Memoisation) {
-                true => self.fire(state, stride, None),
-                false => Err(Halt::Miss),
-            };
-            if let Err(halt) = fired {
-                state.undo(mark);
-                let Halt::Miss = halt else { return Err(halt) };
-                self.learn(path, stride)?;
-                self.fire(state, stride, None)?;
+            if wanted.has(stride.1) && self.take_shortcut(state, stride, successors).is_none() {
+                self.take_stride(state, path, stride, successors)?;
+                seen.violations
+                    .extend(self.violated.drain(..).map(|found| (found, Some(stride.0))));
             }
-            if !self.violated.is_empty() {
-                seen.violations.extend(self.violated.drain(..).map(|found| (found, Some(stride))));
-            }
-            let start = successors.changes.len();
-            successors.changes.extend(state.changes_since(mark));
-            let changes = start..successors.changes.len();
-            successors.list.push(Successor { stride, fingerprint: state.fingerprint(), changes });
-            state.undo(mark);
         }
         Ok(standstill == Some(Standstill::Final))
     }
@@ -223,6 +259,12 @@ impl<'a> Space<'a> {
         let threads = self.activities(state).collect();
         let history = self.monitor.history(state.history());
         Ok(self.judge.at_rest(history, &figures, &Rest { standstill, threads }))
+    }
+
+    /// What it is to have seen every state without these `sometimes` entries.
+    pub(super) fn never_reached(&self, entries: Vec<ConditionId>) -> Vec<Finding> {
+        let finding = |entry| Finding { violation: self.judge.never_reached(entry), witness: None };
+        entries.into_iter().map(finding).collect()
     }
 
     pub(super) fn outcomes(&self, histories: impl Iterator<Item = ValueId>) -> BTreeSet<Outcome> {
@@ -250,16 +292,18 @@ impl<'a> Space<'a> {
     }
 
     /// Fills `self.strides`, and says whether no thread can move.
+    #[inline]
     fn list_strides(&mut self, state: &State, path: &[Stride]) -> Result<Option<Standstill>, Halt> {
         self.strides.clear();
         if self.runs_program() && self.monitor.history(state.history()).has_panicked() {
             return Ok(Some(Standstill::Final));
         }
-        let mut settling = Vec::new();
+        let (mut settling, mut next_deadline) = (Vec::new(), None);
         // Learning a figure can add threads, but only ones that this state does not have.
         for place in 0..self.slots.threads.len() {
             let actor = self.slots.threads[place];
-            let stride = |answer| Stride { actor, answer };
+            let bit = self.slots.actors[place];
+            let stride = |answer| (Stride { actor, answer }, bit);
             match self.table.value(state.get(actor)).op {
                 Op::Ended => {}
                 Op::Settle => settling.push(stride(0)),
@@ -272,6 +316,17 @@ impl<'a> Space<'a> {
                     let answer = self.judge.answer(question, history, &figures);
                     self.strides.extend(answer.map(|answer| stride(answer.into())));
                 }
+                Op::Park(parker) => {
+                    let permit = self.permit(state, parker);
+                    if permit.left() > 0
+                        && next_deadline.is_none_or(|next: Permit| permit.left() < next.left())
+                    {
+                        next_deadline = Some(permit);
+                    }
+                    if !Op::Park(parker).is_blocked_by(permit.0) {
+                        self.strides.push(stride(0));
+                    }
+                }
                 op if self.is_blocked(state, op) => {}
                 _ => self.strides.push(stride(0)),
             }
@@ -280,11 +335,10 @@ impl<'a> Space<'a> {
             self.strides.append(&mut settling);
         }
         let threads_can_move = !self.strides.is_empty();
-        if self.clock == Clock::Racing || !threads_can_move {
-            let permits = self.slots.parkers.iter().map(|&parker| self.permit(state, parker));
+        if next_deadline.is_some() && (self.clock == Clock::Racing || !threads_can_move) {
             let now = self.table.value(state.get(CLOCK)).word;
-            let tick = tick_length(permits, now, self.plan.scenario.until);
-            self.strides.extend(tick.map(|answer| Stride { actor: CLOCK, answer }));
+            let tick = tick_length(next_deadline.into_iter(), now, self.plan.scenario.until);
+            self.strides.extend(tick.map(|answer| (Stride { actor: CLOCK, answer }, 0)));
         }
         let standstill =
             if self.strides.is_empty() { Standstill::Final } else { Standstill::UntilTick };

@@ -1,10 +1,13 @@
 //! What the search has learned by running the real code: values, and transitions between them.
 
+use super::footprint::Places;
 use super::monitor::BatchId;
+use super::registry::Registry;
 use super::sharing::Mover;
 use super::state::ValueId;
+use super::symmetry::Images;
 use crate::properties::Watcher;
-use crate::sim::{Digest, Mentions, ObjectId, Op, SimThread};
+use crate::sim::{Digest, Mentions, ObjectId, Op, Seats, SimThread};
 use rustc_hash::FxHashMap;
 
 /// The value of an object, or the local state of a thread.
@@ -16,6 +19,7 @@ pub(super) struct Value {
     pub(super) mover: Mover,
     pub(super) idle_worker: bool,
     pub(super) held: Box<[ObjectId]>,
+    pub(super) images: Images,
     /// For each input that `op` has had: the object's value, or the answer.
     transitions: Vec<(u64, u32)>,
 }
@@ -28,6 +32,8 @@ pub(super) struct Transition {
     pub(super) events: Option<BatchId>,
     /// Objects that the step lets go of, which may now be unreachable.
     pub(super) released: Mentions,
+    /// All that it uses. Which of that it changes depends on the rest of its stride.
+    pub(super) uses: Places,
     /// Other threads can tell that it has happened: it unlocks or spawns.
     pub(super) shows: bool,
     /// It ends with a lock that it took.
@@ -43,6 +49,9 @@ struct Local {
 }
 
 pub(super) struct Table {
+    seats: Seats,
+    registry: Registry,
+    /// With gaps for those that only other threads have come upon.
     values: Vec<Value>,
     objects: FxHashMap<(u64, Digest), ValueId>,
     locals: FxHashMap<Local, ValueId>,
@@ -50,8 +59,10 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(registry: Registry, seats: Seats) -> Self {
         Self {
+            seats,
+            registry,
             values: vec![Value::object(0, Digest::default())],
             objects: FxHashMap::default(),
             locals: FxHashMap::default(),
@@ -70,8 +81,14 @@ impl Table {
 
     pub(super) fn object(&mut self, word: u64, content: Digest) -> ValueId {
         *self.objects.entry((word, content)).or_insert_with(|| {
-            self.values.push(Value::object(word, content));
-            self.values.len() as ValueId - 1
+            place(
+                &mut self.values,
+                self.registry.value_id(&(word, content)),
+                Value {
+                    images: Images::of(|seating| (word, content.reseated(seating))),
+                    ..Value::object(word, content)
+                },
+            )
         })
     }
 
@@ -87,15 +104,24 @@ impl Table {
         let SimThread { memory, op, held, watcher, .. } = thread;
         let local =
             Local { memory: *memory, op: *op, held: held.clone(), watcher: watcher.clone() };
-        *self.locals.entry(local).or_insert_with(|| {
-            self.values.push(Value {
-                op: *op,
-                mover: classify(),
-                idle_worker: watcher.is_idle_worker(),
-                held: held.as_slice().into(),
-                ..Value::object(0, *memory)
+        *self.locals.entry(local).or_insert_with_key(|local| {
+            let images = Images::of(|seating| {
+                let moved = |object| self.seats.moved(object, seating);
+                (memory.reseated(seating), op.renamed(moved), held, watcher.renamed(moved))
             });
-            self.values.len() as ValueId - 1
+            let mover = classify();
+            place(
+                &mut self.values,
+                self.registry.value_id(local),
+                Value {
+                    op: *op,
+                    mover,
+                    images,
+                    idle_worker: watcher.is_idle_worker(),
+                    held: held.as_slice().into(),
+                    ..Value::object(0, *memory)
+                },
+            )
         })
     }
 
@@ -118,6 +144,14 @@ impl Table {
     }
 }
 
+fn place(values: &mut Vec<Value>, id: ValueId, value: Value) -> ValueId {
+    if values.len() <= id as usize {
+        values.resize_with(id as usize + 1, || Value::object(0, Digest::default()));
+    }
+    values[id as usize] = value;
+    id
+}
+
 impl Value {
     fn object(word: u64, digest: Digest) -> Self {
         Self {
@@ -127,6 +161,7 @@ impl Value {
             mover: Mover::Leads,
             idle_worker: false,
             held: Box::default(),
+            images: Images::default(),
             transitions: Vec::new(),
         }
     }

@@ -1,7 +1,8 @@
 //! Turning a violation into the schedule with the fewest thread switches that shows it.
 
-use super::space::{Halt, Observations, Space, Stride, Successors};
+use super::space::{Halt, Observations, Space, Stride, Wanted};
 use super::state::State;
+use super::successors::Successors;
 use super::{Extent, Finding, Witness};
 use crate::budget::{Budget, Limits};
 use crate::properties::Violation;
@@ -52,14 +53,19 @@ pub(super) fn witnesses(
             (lead.violation, lead.path) = (violation, path);
         }
     }
-    // One more run for each is due even if the limits have been reached.
-    let mut unlimited = Budget::new(Limits { time: None, memory: Some(u64::MAX) });
-    std::mem::swap(space.budget, &mut unlimited);
-    let finding =
-        |lead: Lead| Finding { witness: witness(space, &lead).ok(), violation: lead.violation };
-    let findings = leads.into_iter().map(finding).collect();
-    std::mem::swap(space.budget, &mut unlimited);
-    findings
+    leads.into_iter().map(|lead| unshortened(space, lead)).collect()
+}
+
+/// The run that this takes is due even if the limits have been reached.
+pub(super) fn unshortened(space: &mut Space<'_>, lead: Lead) -> Finding {
+    let limited = std::mem::replace(space.budget, unlimited());
+    let witness = witness(space, &lead).ok();
+    *space.budget = limited;
+    Finding { witness, violation: lead.violation }
+}
+
+pub(super) fn unlimited() -> Budget {
+    Budget::new(Limits { time: None, memory: Some(u64::MAX) })
 }
 
 fn witness(space: &mut Space<'_>, lead: &Lead) -> Result<Witness, Halt> {
@@ -91,7 +97,7 @@ fn shortest(space: &mut Space<'_>, lead: &Lead) -> Result<Option<(Violation, Vec
         }
         space.budget.spend(1)?;
         let (mut successors, mut seen) = (Successors::default(), Observations::default());
-        space.expand(&mut state, &path, &mut successors, &mut seen)?;
+        space.expand(&mut state, &path, Wanted::ALL, &mut successors, &mut seen)?;
         let wanted = lead.cycle.is_none().then_some(lead.violation.property);
         let violation_by = |stride: Option<Stride>| {
             let mut found = seen.violations.iter();
@@ -102,13 +108,13 @@ fn shortest(space: &mut Space<'_>, lead: &Lead) -> Result<Option<(Violation, Vec
         if let Some(violation) = violation_by(None) {
             return Ok(Some((violation, path)));
         }
-        for next in successors.list {
+        for next in &successors.list {
             let mover = Some(next.stride.actor).filter(|&actor| actor != CLOCK);
             let thread_after = mover.or(thread);
             let goal = match violation_by(Some(next.stride)) {
                 Some(violation) => Goal::Reached(violation),
                 None if expanded.contains(&(next.fingerprint, thread_after)) => continue,
-                None => Goal::Expand(state.with(&successors.changes[next.changes])),
+                None => Goal::Expand(state.with(successors.changes_of(next))),
             };
             queue.push(Reverse((switches + u32::from(mover != thread), length + 1, nodes.len())));
             nodes.push(Node {

@@ -9,6 +9,7 @@ mod objects;
 mod op;
 mod runtime;
 mod scheduler;
+mod seat;
 mod world;
 
 pub(crate) use execution::Execution;
@@ -20,4 +21,5 @@ pub use op::{ObjectId, ThreadId};
 pub use runtime::Sim;
 pub(crate) use runtime::checked_call;
 pub use scheduler::{Choice, Move, Pct, Replay, Scheduler, Seeded};
+pub(crate) use seat::{SEATED_LABELS, SEATINGS, SEATS, Seating, Seats};
 pub(crate) use world::{Counters, Forgetting, SimThread, Tracking, World};

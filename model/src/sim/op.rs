@@ -68,6 +68,19 @@ impl Op {
         }
     }
 
+    /// The same, on `rename` of its object.
+    pub(crate) fn renamed(mut self, rename: impl Fn(ObjectId) -> ObjectId) -> Self {
+        if let Self::Read(object)
+        | Self::Write(object)
+        | Self::SpinWhile(object, _)
+        | Self::Lock(object)
+        | Self::Park(object) = &mut self
+        {
+            *object = rename(*object);
+        }
+        self
+    }
+
     /// The object that it may have to wait for.
     #[inline]
     pub(crate) fn awaited(self) -> Option<ObjectId> {

@@ -54,7 +54,7 @@ unsafe impl Runtime for Sim {
             let me = world.me();
             me.identities_made += 1;
             let counted = thread << u64::BITS | u128::from(me.identities_made);
-            Identity(if tracked { me.memory } else { Digest { hash: counted, mentions: 0 } })
+            Identity(if tracked { me.memory } else { Digest::plain(counted) })
         })
     }
 

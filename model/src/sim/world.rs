@@ -2,7 +2,7 @@
 
 use super::fiber::{self, Fiber, Resumption};
 use super::guest::Author;
-use super::{CLOCK, Digest, ObjectId, Op, Sim, ThreadId};
+use super::{CLOCK, Digest, ObjectId, Op, Seats, Sim, ThreadId};
 use crate::properties::{Access, Event, Role, Watcher};
 use crate::trace::Record;
 use juc::runtime::{Commons, Locals};
@@ -241,9 +241,17 @@ impl World {
 
     /// The digest of a handle to `object`.
     pub(super) fn digest_of(&self, object: ObjectId) -> Digest {
-        let place = self.roots.and_then(|roots| object.index().checked_sub(roots));
-        let mentions = place.filter(|_| self.tracking.is_some()).map_or(0, |place| 1 << place);
-        Digest { hash: object.0.into(), mentions }
+        let plain = Digest::plain(object.0.into());
+        let Some(roots) =
+            self.roots.filter(|&roots| self.tracking.is_some() && object.index() >= roots)
+        else {
+            return plain;
+        };
+        let mentions = 1 << (object.index() - roots);
+        let seat = Seats { roots: roots as u32 }.of(object);
+        seat.map_or(Digest { mentions, ..plain }, |(seat, kind)| {
+            Digest::seated(seat, kind, mentions)
+        })
     }
 
     #[inline]

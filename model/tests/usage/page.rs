@@ -117,7 +117,7 @@ fn a_long_run_is_plotted_with_its_late_violation() {
     let Some(answer) = ask(&folder, "busy.html", WIDE, &format!("{SHOWN}{script}")) else { return };
     let peaks = ["at most 5", "at most 30", &format!("at most {}", load["rejections"])];
     let state =
-        ["violates always: rejected < 100", "RUNNING", &format!("111 {:029b}", 5), "30 waiting"];
+        ["violates always: rejected < 100", "RUNNING", &format!("111 {:029b}", 5), "29 waiting"];
     assert_eq!(
         answer,
         json!([["threads", "queue length", "rejections so far"], peaks, 3, state, true])
