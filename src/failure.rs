@@ -1,7 +1,7 @@
 //! Panics as values, and the failures that no caller hears of.
 
-use crate::Rejected;
 use crate::runtime::{Os, Runtime};
+use crate::{CompletionError, Rejected};
 use std::any::Any;
 use std::fmt;
 use std::io::{self, Write};
@@ -63,6 +63,8 @@ pub enum Failure<R: Runtime = Os> {
     Uncaught(Panic),
     /// A submitted task panicked, and its handle was dropped with that unread.
     Unread(Panic),
+    /// A [`CompletableFuture`](crate::CompletableFuture) failed in another way, and no one read it.
+    UnreadError(CompletionError),
     /// A run of a periodic task panicked.
     Periodic(Panic),
     /// The pool gave up a queued task, as it had no worker and could start none.
@@ -86,6 +88,7 @@ impl<R: Runtime> fmt::Display for Failure<R> {
             Self::Unread(panic) => {
                 write!(f, "a task panicked, and no one read its result: {panic}")
             }
+            Self::UnreadError(error) => write!(f, "a future failed, and no one read it: {error}"),
             Self::Periodic(panic) => write!(f, "a periodic task panicked: {panic}"),
             Self::Abandoned(task) => write!(f, "a queued task was given up: {}", task.reason()),
         }

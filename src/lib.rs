@@ -2,7 +2,8 @@
 //!
 //! [`ThreadPoolExecutor`] is a step-for-step port of the JDK's class. It is generic over a
 //! [`Runtime`](runtime::Runtime), so the code that runs on real threads here is the code that the
-//! `juc-model` crate searches exhaustively.
+//! `juc-model` crate searches exhaustively. So is that of [`ScheduledThreadPoolExecutor`],
+//! [`CompletableFuture`] and [`ForkJoinPool`].
 //!
 //! ```
 //! use juc::ThreadPoolExecutor;
@@ -35,8 +36,10 @@ pub mod sync;
 mod task;
 pub mod thread;
 
+pub use completable::{CompletableFuture, CompletionError};
 pub use executor::{Executor, ExecutorCompletionService, ExecutorService};
 pub use failure::{Failure, Panic, PanicPayload};
+pub use fork_join::ForkJoinPool;
 pub use future::{TaskError, TaskHandle};
 pub use limit::Limit;
 pub use pool::{

@@ -59,7 +59,7 @@ impl<E: Executor<R>, R: Runtime> Shared<E, R> {
 
     fn pass_on(&self, ticket: Ticket<R>) {
         let Some((task, _)) = self.change(|waiting| waiting.remove(&ticket)) else { return };
-        if let Err(rejected) = calling::<R, E, _>(|| self.target.execute_task(task)) {
+        if let Err(rejected) = calling::<R, E, _>(|| self.target.execute_task(task.accepted())) {
             self.origin.report(Failure::Abandoned(rejected));
         }
     }

@@ -4,7 +4,7 @@ use super::CompletionError;
 use crate::executor::Origin;
 use crate::failure::contain;
 use crate::runtime::{Atomic, Runtime};
-use crate::{DropReason, Failure, Panic, Repair};
+use crate::{DropReason, Failure, Repair};
 use smallbox::{SmallBox, smallbox};
 use std::any::Any;
 use std::sync::Arc;
@@ -83,10 +83,10 @@ impl<R: Runtime> Fault<R> {
     }
 
     fn report(&self) {
-        self.0.origin.report(Failure::Unread(match &self.0.error {
-            CompletionError::Panicked(panic) => panic.echo(),
-            other => Panic::new(Box::new(other.to_string())),
-        }));
+        self.0.origin.report(match &self.0.error {
+            CompletionError::Panicked(panic) => Failure::Unread(panic.echo()),
+            other => Failure::UnreadError(other.clone()),
+        });
     }
 }
 

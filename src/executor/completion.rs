@@ -1,5 +1,6 @@
 use super::Executor;
 use crate::Rejected;
+use crate::fork_join::with_stand_in;
 use crate::future::{SharedHandle, TaskHandle, future_task_then};
 use crate::runtime::{Mutex, Os, Runtime};
 use crate::sync::{Condition, Timeout, WaitError, wait_until};
@@ -99,9 +100,11 @@ impl<E: Executor<R>, T: Send + 'static, R: Runtime> ExecutorCompletionService<E,
 
     pub(super) fn next(&self, timeout: Timeout) -> Result<TaskHandle<T, R>, WaitError> {
         let finished = &self.finished;
-        wait_until("completion.take", timeout, |waiter| {
-            let Finished { handles, not_empty, .. } = &mut *finished.lock();
-            not_empty.poll_interruptibly(waiter, || handles.pop_front())
+        with_stand_in::<R, _>(|| {
+            wait_until("completion.take", timeout, |waiter| {
+                let Finished { handles, not_empty, .. } = &mut *finished.lock();
+                not_empty.poll_interruptibly(waiter, || handles.pop_front())
+            })
         })
     }
 }

@@ -16,14 +16,19 @@ pub fn managed_block<R: Runtime, T>(wait: impl FnOnce() -> T) -> T {
     fn call<R: Runtime, T, F: FnOnce() -> T>(wait: F) -> T {
         calling::<R, F, T>(wait)
     }
+    with_stand_in::<R, _>(|| call::<R, _, _>(wait))
+}
+
+/// [`managed_block`], for this crate's own waits.
+pub(crate) fn with_stand_in<R: Runtime, T>(wait: impl FnOnce() -> T) -> T {
     Local::<R>::with(|local| {
-        let Some(worker) = local.busy_worker() else { return call::<R, _, _>(wait) };
+        let Some(worker) = local.busy_worker() else { return wait() };
         R::scope("managed_block", (), |()| {
             worker.share_all();
             worker.pool.change_crew(|crew| crew.member(worker.seat).blocks += 1);
             worker.signal_if_work();
         });
-        let result = catch_own(|| call::<R, _, _>(wait));
+        let result = catch_own(wait);
         worker.pool.change_crew(|crew| crew.member(worker.seat).blocks -= 1);
         result.unwrap_or_else(|panic| panic::resume_unwind(panic))
     })

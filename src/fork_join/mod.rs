@@ -46,6 +46,7 @@ pub(crate) use ambient::{Common, Local};
 pub use borrowing::{Forks, invoke_all, join};
 pub use builder::{Builder, LocalOrder, SizeError};
 pub use invoke::NotRun;
+pub(crate) use managed::with_stand_in;
 pub use managed::{blocking, managed_block};
 pub use pool::{ForkJoinHandle, ForkJoinPool, common_pool};
 pub use task::{ForkJoinTask, RecursiveTask, fork};

@@ -19,7 +19,7 @@ use crate::failure::{catch, dismiss};
 use crate::pool::{Reason, SpawnError};
 use crate::runtime::{Atomic, Runtime};
 use crate::thread::{Thread, ThreadSpec};
-use crate::{DropReason, Failure, Rejected, Task};
+use crate::{Failure, Rejected};
 use std::io;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
@@ -110,9 +110,7 @@ impl<R: Runtime> ForkJoinHandle<R> {
                 return Break(());
             }
             if let Some(task) = submissions.poll() {
-                // Wrapped, so that its future does not take it for rejected: it was accepted.
-                let task = task.kept_back(DropReason::NoThread);
-                let given_up = Rejected::new(Task::from(|| task.run()), Reason::NoThread(error));
+                let given_up = Rejected::abandoned(task, Reason::NoThread(error));
                 self.shared.report(Failure::Abandoned(given_up));
             }
             Continue(attempt)

@@ -3,6 +3,7 @@
 use super::TaskError;
 use crate::executor::Origin;
 use crate::failure::contain;
+use crate::fork_join::with_stand_in;
 use crate::runtime::{Atomic, Mutex, Opaque, Runtime, Word};
 use crate::sync::{Timeout, WaitError};
 use crate::thread::Thread;
@@ -185,7 +186,7 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
     #[track_caller]
     pub(super) fn wait(&self, timeout: Timeout) -> Result<State, WaitError> {
         R::scope("get", (), |()| match self.state.get() {
-            State::New | State::Completing => self.await_done(timeout),
+            State::New | State::Completing => with_stand_in::<R, _>(|| self.await_done(timeout)),
             state => Ok(state),
         })
     }

@@ -16,12 +16,13 @@ pub(super) struct Runnable<F, Then: FnOnce(), T: Send + 'static, R: Runtime> {
     then: SyncWrapper<Option<Then>>,
     promise: Arc<Promise<T, R>>,
     reason: DropReason,
+    is_accepted: bool,
 }
 
 impl<F, Then: FnOnce(), T: Send + 'static, R: Runtime> Runnable<F, Then, T, R> {
     pub(super) fn new(callable: F, promise: Arc<Promise<T, R>>, then: Option<Then>) -> Self {
         let (callable, then) = (SyncWrapper::new(Some(callable)), SyncWrapper::new(then));
-        Self { callable, then, promise, reason: DropReason::Unknown }
+        Self { callable, then, promise, reason: DropReason::Unknown, is_accepted: false }
     }
 
     fn finish(&mut self) {
@@ -77,14 +78,18 @@ where
     }
 
     fn hash_state(&self, mut state: &mut dyn Hasher) {
-        self.reason.hash(&mut state);
+        (self.reason, self.is_accepted).hash(&mut state);
     }
 
     fn keep_back(&mut self, reason: DropReason) {
         self.reason = self.reason.then(reason);
-        if reason == DropReason::Rejected {
+        if reason == DropReason::Rejected && !self.is_accepted {
             *self.then.get_mut() = None;
         }
+    }
+
+    fn mark_accepted(&mut self) {
+        self.is_accepted = true;
     }
 }
 

@@ -31,7 +31,7 @@ impl<R: Runtime> Rejected<R> {
     }
 
     /// For a task that was accepted, and whose submitter still waits for it.
-    pub(super) fn abandoned(task: Task<R>, reason: Reason) -> Self {
+    pub(crate) fn abandoned(task: Task<R>, reason: Reason) -> Self {
         Self { task: task.kept_back(DropReason::NoThread), reason }
     }
 

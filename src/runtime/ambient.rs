@@ -13,7 +13,6 @@ pub struct Locals<R: Runtime> {
 }
 
 /// The executors that belong to no one. Making them starts no thread.
-#[allow(dead_code)]
 pub struct Commons<R: Runtime> {
     pub(crate) fork_join: fork_join::Common<R>,
     pub(crate) completable: completable::Common<R>,

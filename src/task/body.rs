@@ -41,6 +41,9 @@ pub(crate) trait Body: Send + Sync {
     fn hash_state(&self, _: &mut dyn Hasher) {}
 
     fn keep_back(&mut self, _: DropReason) {}
+
+    /// Its submitter has been told that it is accepted, and will not hear of a later rejection.
+    fn mark_accepted(&mut self) {}
 }
 
 /// A task's place in the queues that are not first in, first out.
@@ -126,5 +129,9 @@ impl Body for Annotated {
 
     fn keep_back(&mut self, reason: DropReason) {
         self.inner.keep_back(reason);
+    }
+
+    fn mark_accepted(&mut self) {
+        self.inner.mark_accepted();
     }
 }

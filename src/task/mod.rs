@@ -117,6 +117,12 @@ impl<R: Runtime> Task<R> {
         self
     }
 
+    /// For an executor that has accepted it, and hands it on to one that may still reject it.
+    pub(crate) fn accepted(mut self) -> Self {
+        self.body.mark_accepted();
+        self
+    }
+
     /// Makes it run inside the caller's span, if the `tracing` feature is on and there is one.
     #[inline]
     pub(crate) fn in_current_span(self) -> Self {

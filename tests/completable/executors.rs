@@ -158,3 +158,14 @@ fn the_common_pool_is_the_default() {
     assert!(!runners.join().unwrap().contains(&here));
     Future::run_async(move || assert_ne!(runner(), here)).join().unwrap();
 }
+
+#[test]
+fn a_completion_service_yields_a_task_that_is_rejected_after_its_delay() {
+    let pool = sized(1, 1, 8).on_failure(drop).build().unwrap();
+    pool.shutdown();
+    let delayed = juc::completable::DelayedExecutor::new(Duration::from_millis(1), pool);
+    let service = juc::ExecutorCompletionService::new(delayed);
+    service.submit(|| ()).unwrap();
+    let outcome = service.poll_timeout(PATIENCE).unwrap().get();
+    assert!(matches!(outcome, Err(juc::TaskError::Dropped(juc::DropReason::Rejected))));
+}

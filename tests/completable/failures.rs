@@ -66,6 +66,7 @@ fn reported(semantics: Semantics, test: impl FnOnce(&dyn Fn(&str) -> Future<()>)
     finish(&pool);
     let message = |failure| match failure {
         Failure::Unread(panic) => panic.to_string(),
+        Failure::UnreadError(error) => error.to_string(),
         other => panic!("{other}"),
     };
     failures.try_iter().map(message).collect()

@@ -20,6 +20,14 @@ fn forks_that_were_kept_back_can_wait_for_each_other() {
 }
 
 #[test]
+fn a_worker_that_waits_for_a_submitted_task_gets_a_spare() {
+    let pool = pool(1);
+    assert_eq!(pool.invoke(|| pool.submit(|| 42).unwrap().get().unwrap()).unwrap(), 42);
+    assert_eq!(pool.invoke(|| pool.invoke_any([|| 7]).unwrap()).unwrap(), 7);
+    assert_eq!(pool.invoke(|| pool.invoke_all([|| 1, || 2]).unwrap().len()).unwrap(), 2);
+}
+
+#[test]
 fn no_spare_starts_without_work_for_it() {
     let pool = pool(1);
     assert_eq!(pool.invoke(|| blocking(|| blocking(|| pool.pool_size()))).unwrap(), 1);
