@@ -1,9 +1,9 @@
 //! The fuzzers' committed corpus, and the planted bugs' patches and scenarios.
 
 use juc::Semantics;
-use juc_model::fuzz::{PoolCase, Reading, read_scenario, read_trace};
+use juc_model::fuzz::{PoolCase, Reading, program_failure, read_scenario, read_trace};
 use juc_model::trace::{Detail, SavedTrace};
-use juc_model::{Limits, Scenario, Search, Verdict};
+use juc_model::{Limits, Program, Scenario, Search, Verdict, races};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -47,6 +47,24 @@ fn a_failing_input_becomes_a_trace_that_replays() {
     let run = saved.replay(Detail::Folded, Limits::default()).unwrap();
     assert_eq!(run.violations[0].property.name(&saved.scenario), "accepted-task-settles");
     assert_eq!(run.trace, saved.trace);
+}
+
+#[test]
+fn no_race_fails_on_the_schedules_of_the_program_corpus() {
+    let races = races::all();
+    for path in files("fuzz/corpus/program", "") {
+        let mut bytes = fs::read(&path).unwrap();
+        for pick in 0..races.len() {
+            bytes[0] = u8::try_from(pick).expect("one byte can pick any race");
+            assert_eq!(program_failure(&races, &bytes), None, "{}", path.display());
+        }
+    }
+}
+
+#[test]
+fn the_program_fuzzer_reports_a_failed_assertion() {
+    let wrong = Program::new("wrong", || juc_model::thread::fail("not so"));
+    assert!(program_failure(&[wrong], &[0]).unwrap().contains("not so"));
 }
 
 #[test]

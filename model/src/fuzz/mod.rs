@@ -5,11 +5,13 @@
 mod dice;
 mod mutation;
 mod pool;
+mod program;
 mod readers;
 mod turns;
 
 pub use dice::ByteDice;
 pub use mutation::mutate_pool_case;
 pub use pool::PoolCase;
+pub use program::program_failure;
 pub use readers::{Reading, read_scenario, read_trace};
 pub use turns::Turns;
