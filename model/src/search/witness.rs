@@ -14,6 +14,9 @@ use std::collections::BinaryHeap;
 /// Past this many states, the schedule that was found first has to do.
 const MOST_STATES: usize = 2_000_000;
 
+/// So does it past this many strides on the paths to them, which a deep graph makes long.
+const MOST_STRIDES: usize = 100_000_000;
+
 /// A violation as the depth-first search came upon it.
 pub(super) struct Lead {
     pub(super) violation: Violation,
@@ -80,9 +83,9 @@ fn shortest(space: &mut Space<'_>, lead: &Lead) -> Result<Option<(Violation, Vec
     let start = Goal::Expand(space.initial.with(&[]));
     let mut nodes = vec![Node { reached_by: None, thread: None, goal: Some(start) }];
     let mut queue = BinaryHeap::from([Reverse((0, 0, 0))]);
-    let mut expanded = FxHashSet::default();
+    let (mut expanded, mut strides) = (FxHashSet::default(), 0);
     while let Some(Reverse((switches, length, place))) = queue.pop() {
-        if nodes.len() > MOST_STATES {
+        if nodes.len() > MOST_STATES || strides > MOST_STRIDES {
             break;
         }
         let thread = nodes[place].thread;
@@ -92,6 +95,7 @@ fn shortest(space: &mut Space<'_>, lead: &Lead) -> Result<Option<(Violation, Vec
             Goal::Expand(_) => continue,
         };
         let path = path_to(&nodes, place);
+        strides += path.len();
         if lead.cycle.as_ref().is_some_and(|cycle| cycle.entry == state.fingerprint()) {
             return Ok(Some((lead.violation.clone(), path)));
         }

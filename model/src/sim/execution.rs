@@ -174,7 +174,7 @@ impl Execution {
         while std::mem::take(&mut moved) {
             for thread in (0..self.world().threads.len()).map(ThreadId) {
                 while self.world().thread(thread).fiber.is_some() && !self.is_blocked(thread) {
-                    if steps_left == 0 {
+                    if steps_left == 0 || self.world().thread(thread).watcher.is_too_deep() {
                         return;
                     }
                     steps_left -= 1;

@@ -24,16 +24,17 @@ pub(crate) enum Resumption {
     Abandon,
 }
 
-pub(super) struct Fiber(Coroutine<Resumption, (), ()>);
+/// Boxed, as each step moves it out of its thread and back.
+pub(super) struct Fiber(Box<Coroutine<Resumption, (), ()>>);
 
 impl Fiber {
     pub(super) fn new(body: impl FnOnce() + 'static) -> Self {
-        Self(Coroutine::with_stack(spare_stack(), move |yielder, resumption| {
+        Self(Box::new(Coroutine::with_stack(spare_stack(), move |yielder, resumption| {
             if let Resumption::Answer(_) = resumption {
-                YIELDER.set(yielder);
+                replace_yielder(yielder);
                 body();
             }
-        }))
+        })))
     }
 
     /// Runs it until it suspends, or gives `None` if it ends.
@@ -42,10 +43,10 @@ impl Fiber {
         struct Restore(*const Yielder<Resumption, ()>);
         impl Drop for Restore {
             fn drop(&mut self) {
-                YIELDER.set(self.0);
+                replace_yielder(self.0);
             }
         }
-        let _outer = Restore(YIELDER.get());
+        let _outer = Restore(replace_yielder(ptr::null()));
         match self.0.resume(resumption) {
             CoroutineResult::Yield(()) => Some(self),
             CoroutineResult::Return(()) => {
@@ -54,6 +55,12 @@ impl Fiber {
             }
         }
     }
+}
+
+/// Through `try_with`, which std inlines.
+#[inline(always)]
+fn replace_yielder(yielder: *const Yielder<Resumption, ()>) -> *const Yielder<Resumption, ()> {
+    YIELDER.try_with(|current| current.replace(yielder)).expect("it has no destructor")
 }
 
 fn spare_stack() -> DefaultStack {
@@ -72,11 +79,11 @@ pub(crate) fn on_large_stack(body: impl FnOnce()) {
 /// Suspends the running fiber.
 #[inline]
 pub(super) fn suspend() -> Resumption {
-    let yielder = YIELDER.get();
+    let yielder = replace_yielder(ptr::null());
     assert!(!yielder.is_null(), "a simulated object was used outside a simulated thread");
     // SAFETY: a fiber sets the pointer whenever it starts to run, and `resume` restores the old one
     // whenever it stops. So this is the yielder of the calling fiber, which outlives this call.
     let resumption = unsafe { &*yielder }.suspend(());
-    YIELDER.set(yielder);
+    replace_yielder(yielder);
     resumption
 }

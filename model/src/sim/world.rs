@@ -104,10 +104,16 @@ pub(super) struct Abandoned;
 /// The payload that ends a look at data which a thread has locked.
 pub(super) struct PeekBlocked;
 
+/// Through `try_with`, as std does not inline `with`, and each step comes here many times.
+#[inline(always)]
+fn with_place<T>(f: impl FnOnce(&mut Option<Box<World>>) -> T) -> T {
+    WORLD.try_with(|place| f(&mut place.borrow_mut())).expect("the thread is not exiting")
+}
+
 /// Lends the world that is installed. `f` must not call back into simulated objects.
 #[inline]
 pub(super) fn with<T>(f: impl FnOnce(&mut World) -> T) -> T {
-    WORLD.with_borrow_mut(|world| {
+    with_place(|world| {
         f(world
             .as_mut()
             .expect("a simulated object was used outside a simulation: make it inside the program"))
@@ -117,7 +123,7 @@ pub(super) fn with<T>(f: impl FnOnce(&mut World) -> T) -> T {
 /// Like [`with`], for destructors, which may also run once the execution is over.
 #[inline]
 pub(super) fn if_installed(f: impl FnOnce(&mut World)) {
-    WORLD.with_borrow_mut(|world| world.as_deref_mut().map(f));
+    with_place(|world| world.as_deref_mut().map(f));
 }
 
 /// Like [`with`], for a panic hook, which may run at any time.
@@ -128,7 +134,7 @@ pub(super) fn if_free<T>(f: impl FnOnce(&mut World) -> Option<T>) -> Option<T> {
 /// Installs `world`, and leaves in its place the one that was installed.
 #[inline]
 pub(super) fn exchange(world: &mut Option<Box<World>>) {
-    WORLD.with_borrow_mut(|installed| std::mem::swap(installed, world));
+    with_place(|installed| std::mem::swap(installed, world));
 }
 
 /// Installs `world` for the time of `f`.
