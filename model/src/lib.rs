@@ -21,6 +21,7 @@ pub mod scenario;
 pub mod search;
 pub mod sim;
 pub mod simulation;
+pub mod sweep;
 pub mod trace;
 mod verdict;
 mod worded;

@@ -149,6 +149,16 @@ fn verify_explains_a_claim() {
 }
 
 #[test]
+fn a_shard_of_the_sweep_is_verified_unless_it_is_cut_short() {
+    let folder = Folder::new();
+    let whole = folder.juc("verify --sweep --shard 1/384", 0).stdout;
+    assert!(whole.ends_with("1 of 1 scenario verified.\n"), "{whole}");
+    let cut = folder.juc("verify --sweep --shard 2/48 --timeout 0s --json", 3).json();
+    assert_eq!(cut["results"].as_array().unwrap().len(), 8);
+    folder.juc("verify --sweep --shard 1/1000", 2);
+}
+
+#[test]
 fn bad_input_names_its_cause_and_exits_2() {
     let folder = Folder::new()
         .with("typo.toml", "[pool]\ncore = 1\ncapacity = 1\n[threads]\nclient = [\"shutdwon\"]\n")

@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 use juc::Semantics;
+use juc_model::engines::Shard;
 use juc_model::load::Variation;
 use juc_model::trace::Detail;
 use juc_model::{Limits, Scenario};
@@ -56,6 +57,12 @@ pub struct Verify {
     /// Claims to decide and explain [default: all, a line each]
     #[arg(value_name = "ID")]
     pub ids: Vec<String>,
+    /// Search every small pool in one race, instead of the claims
+    #[arg(long, conflicts_with = "ids")]
+    pub sweep: bool,
+    /// Take only this part of the sweep, from 1/N to N/N
+    #[arg(long, value_name = "I/N", requires = "sweep", conflicts_with = "ids")]
+    pub shard: Option<Shard>,
     #[command(flatten)]
     pub limits: LimitArguments,
     #[command(flatten)]

@@ -16,6 +16,7 @@ mod run;
 mod setup;
 mod shown;
 mod shrink;
+mod sweep;
 mod trace_files;
 mod vary;
 mod verify;
@@ -78,6 +79,7 @@ fn main() -> ExitCode {
         stop_at_ctrl_c();
     }
     let ending = match command {
+        Command::Verify(arguments) if arguments.sweep => sweep::sweep(&arguments),
         Command::Verify(arguments) => verify::verify(&arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Run(arguments) => run::run(&arguments),
