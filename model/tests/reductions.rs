@@ -201,6 +201,22 @@ fn no_result_depends_on_the_number_of_threads() {
     }
 }
 
+/// A run that is being traced stops at every step, and one that is not passes over lone reads.
+#[test]
+fn a_seed_gives_the_same_run_with_and_without_a_trace() {
+    for seed in 0..300 {
+        let mut dice = Seeded::new(seed);
+        let text = generated(&mut dice, seed) + &checks(&mut dice);
+        let scenario = scenario(&text);
+        let plain = Simulation::new(&scenario, Semantics::Juc).keep_schedule();
+        let [quick, traced] = [plain.clone(), plain.traced(Detail::Folded, usize::MAX)].map(|it| {
+            let run = it.run(&mut Seeded::new(seed));
+            (run.schedule, run.steps, run.outcome, run.now, run.violations.len())
+        });
+        assert_eq!(quick, traced, "{text}");
+    }
+}
+
 /// The simulator has no reductions at all, so it is a second opinion on everything.
 #[test]
 fn the_simulator_and_the_search_confirm_each_other() {

@@ -257,7 +257,7 @@ impl World {
     fn begin_step(&mut self) {
         self.touched.clear();
         self.events.clear();
-        self.skipped_ops = 0;
+        (self.skipped_ops, self.has_spawned) = (0, false);
         if let Some(log) = &mut self.log {
             log.clear();
         }

@@ -81,6 +81,7 @@ unsafe impl Runtime for Sim {
             let id = ThreadId(world.threads.len());
             world.record(|| Record::Spawned(id));
             world.threads.push(child);
+            world.has_spawned = true;
             let [parent, child] = world
                 .threads
                 .get_disjoint_mut([world.current, id.0])

@@ -44,6 +44,12 @@ pub trait Scheduler {
     /// Picks a number from 0 to `most`, for the thread that was just picked: a point in a range of
     /// time, or a place in the worker set. `None` ends the run.
     fn choose(&mut self, most: u64) -> Option<u64>;
+
+    /// Whether it never ends a run. If so, a thread that alone can move may take several steps
+    /// before [`next_move`](Self::next_move) is called for them, which is quicker.
+    fn never_stops(&self) -> bool {
+        false
+    }
 }
 
 /// One decision of a [`Scheduler`].
@@ -78,6 +84,10 @@ impl Scheduler for Seeded {
 
     fn choose(&mut self, most: u64) -> Option<u64> {
         Some(self.up_to(most))
+    }
+
+    fn never_stops(&self) -> bool {
+        true
     }
 }
 

@@ -50,6 +50,10 @@ pub(crate) struct World {
     pub(crate) log: Option<Vec<Record>>,
     /// How many operations the last step made on counters that are left out.
     pub(crate) skipped_ops: usize,
+    /// How many more steps the running thread may take without a stop, as no other can move.
+    pub(crate) lone_steps: u32,
+    /// Whether the last step started a thread.
+    pub(super) has_spawned: bool,
     /// A counter that is left out has been read.
     pub(crate) missed_counter: bool,
     pub(super) tracking: Option<Tracking>,
@@ -161,7 +165,7 @@ pub(super) fn stop_before(op: Op) -> u64 {
         }
         // No other thread runs during set-up.
         None if world.roots.is_none() => None,
-        None => (!world.skips_stop(op)).then(|| {
+        None => (!world.goes_on_alone(op) && !world.skips_stop(op)).then(|| {
             world.me().op = op;
             world.host
         }),
@@ -195,6 +199,19 @@ pub(super) fn peek<T>(look: impl FnOnce() -> T) -> (Option<T>, Vec<ObjectId>) {
 }
 
 impl World {
+    /// A step that has only read leaves the same thread alone to move, and nothing new to judge.
+    #[inline]
+    fn goes_on_alone(&mut self, op: Op) -> bool {
+        let goes_on = self.lone_steps > 0
+            && matches!(op, Op::Read(_) | Op::Write(_))
+            && self.touched.is_empty()
+            && self.events.is_empty()
+            && !self.has_spawned
+            && !std::thread::panicking();
+        self.lone_steps -= u32::from(goes_on);
+        goes_on
+    }
+
     pub(super) fn new(tracking: Option<Tracking>) -> Self {
         let clock = Object { label: "clock", role: Role::Clock, ..Object::default() };
         let counters = tracking.map(|tracking| tracking.counters).unwrap_or_default();

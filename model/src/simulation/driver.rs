@@ -15,6 +15,9 @@ const PATIENCE: u64 = 1_000_000;
 /// Each has a stack of its own, and the system has only so many memory maps to give.
 const MOST_LIVE_THREADS: usize = 5000;
 
+/// The most steps that a thread takes at once, while it alone can move.
+const MOST_LONE_STEPS: u32 = 16;
+
 pub(super) struct Driver<'s, 'a, O> {
     pub(super) referee: Referee<'a>,
     observer: &'s mut O,
@@ -22,6 +25,8 @@ pub(super) struct Driver<'s, 'a, O> {
     ranges: Coverage,
     settings: &'s Simulation<'a>,
     narrator: Option<Narrator<'a>>,
+    /// Nothing needs to see each step by itself, once the trace is full.
+    may_hurry: bool,
     steps: u64,
     last_progress: u64,
     records: Vec<(ThreadId, Record)>,
@@ -39,6 +44,7 @@ impl<'s, 'a, O: Observer> Driver<'s, 'a, O> {
         let narrator = |(detail, rows)| Narrator::new(settings.scenario, detail, rows);
         Self {
             referee,
+            may_hurry: !observer.wants_records(),
             observer,
             ranges,
             settings,
@@ -80,10 +86,14 @@ impl<'s, 'a, O: Observer> Driver<'s, 'a, O> {
                 offered.binary_search(&chosen).is_ok(),
                 "the scheduler chose {chosen:?}, which cannot move"
             );
+            let is_lone = offered.len() == 1 && self.may_hurry && scheduler.never_stops();
             self.referee.decided(Choice::Move(chosen));
             match chosen {
                 Move::Tick => self.tick(),
                 Move::Thread(thread) => match self.answer_for(thread, scheduler) {
+                    Some(answer) if is_lone && self.referee.can_pass_over_reads() => {
+                        self.hurry(thread, answer, scheduler);
+                    }
                     Some(answer) => self.step(thread, answer),
                     None => return Ending::Stopped,
                 },
@@ -126,6 +136,26 @@ impl<'s, 'a, O: Observer> Driver<'s, 'a, O> {
     fn step(&mut self, thread: ThreadId, answer: u64) {
         let op = self.referee.execution.world().thread(thread).op;
         self.referee.execution.step(thread, answer);
+        self.stepped(thread, op);
+    }
+
+    /// Takes a step and any reads that follow it, and then has the scheduler decide on those.
+    #[inline]
+    fn hurry(&mut self, thread: ThreadId, answer: u64, scheduler: &mut (impl Scheduler + ?Sized)) {
+        self.referee.execution.world_mut().lone_steps = MOST_LONE_STEPS;
+        let op = self.referee.execution.world().thread(thread).op;
+        self.referee.execution.step(thread, answer);
+        let left = std::mem::take(&mut self.referee.execution.world_mut().lone_steps);
+        for _ in left..MOST_LONE_STEPS {
+            scheduler.next_move(&[Move::Thread(thread)]);
+            self.referee.decided(Choice::Move(Move::Thread(thread)));
+            self.steps += 1;
+        }
+        self.stepped(thread, op);
+    }
+
+    #[inline]
+    fn stepped(&mut self, thread: ThreadId, op: Op) {
         self.referee.stepped(thread, op);
         let world = self.referee.execution.world();
         if world.events.iter().any(Event::is_progress) {

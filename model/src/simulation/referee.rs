@@ -89,6 +89,12 @@ impl<'a> Referee<'a> {
         }
     }
 
+    /// Whether a step that only reads could be neither recorded nor asked about.
+    #[inline]
+    pub(crate) fn can_pass_over_reads(&self) -> bool {
+        self.execution.world().log.is_none() && self.enabled.special.is_empty()
+    }
+
     /// The answer to the question that `thread` is asking, if it is asking one that has an answer.
     #[inline]
     pub(crate) fn reply(&mut self, thread: ThreadId) -> Option<bool> {
