@@ -47,7 +47,10 @@ fn meters_and_events_follow_a_pools_life() {
     let (mut reader, writer) = io::pipe().unwrap();
     let writer = Arc::new(writer);
     let weak = Arc::downgrade(&writer);
-    let logger = tracing_subscriber::fmt().without_time().with_max_level(tracing::Level::DEBUG);
+    let logger = tracing_subscriber::fmt()
+        .without_time()
+        .with_ansi(false)
+        .with_max_level(tracing::Level::DEBUG);
     logger.with_writer(move || weak.upgrade().unwrap().try_clone().unwrap()).init();
     let meters = Meters::default();
     let gauges = || {
