@@ -1,0 +1,44 @@
+import java.lang.ref.Reference;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
+
+/** The heap that a waiting task holds, after a collection. */
+final class Memory {
+    private interface HandIn {
+        Object task(Tally tally, int number);
+    }
+
+    static Sample queued(ExecutorService pool, Load load) {
+        return held(pool, load, (tally, number) -> {
+            pool.execute(() -> tally.record(number));
+            return null;
+        });
+    }
+
+    static Sample submitted(ExecutorService pool, Load load) {
+        return held(pool, load, (tally, number) -> pool.submit(() -> {
+            tally.record(number);
+            return null;
+        }));
+    }
+
+    /** The places in which the results of {@code handIn} are kept do not count. */
+    private static Sample held(ExecutorService pool, Load load, HandIn handIn) {
+        Tally tally = new Tally();
+        Semaphore gate = new Semaphore(0);
+        for (int i = 0; i < load.workers(); i++) pool.execute(gate::acquireUninterruptibly);
+        Object[] kept = new Object[load.tasks()];
+        long before = liveBytes();
+        for (int number = 0; number < load.tasks(); number++) kept[number] = handIn.task(tally, number);
+        long grown = liveBytes() - before;
+        Reference.reachabilityFence(kept);
+        gate.release(load.workers());
+        tally.awaitAll(load);
+        return new Sample((double) grown / load.tasks(), null);
+    }
+
+    private static long liveBytes() {
+        System.gc();
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+}
