@@ -59,7 +59,8 @@ pub struct Forks<R: Runtime = Os>(PhantomData<R>);
 
 impl<R: Runtime> Forks<R> {
     /// [`join`] on any runtime.
-    #[inline(always)]
+    // A recursive caller is then inlined here instead, so its base case costs no call.
+    #[inline(never)]
     pub fn join<A: Send, B: Send>(
         first: impl FnOnce() -> A + Send,
         second: impl FnOnce() -> B + Send,
@@ -123,8 +124,8 @@ impl<R: Runtime> Local<R> {
             |id, released| self.join_shared(id, released),
         );
         match offered {
-            (Ok(first), Fate::Unrun(second)) => (first, R::call_out(second)),
-            (first, second) => self.settle(first, second),
+            Ok((first, second)) => (first, R::call_out(second)),
+            Err((first, second)) => self.settle(first, second),
         }
     }
 

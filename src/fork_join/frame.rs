@@ -18,7 +18,7 @@ use crate::{PanicPayload, Task};
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::ptr::NonNull;
-use std::{iter, mem, panic};
+use std::{hint, iter, mem, panic};
 
 pub(super) type Caught<T> = Result<T, Box<PanicPayload>>;
 
@@ -38,8 +38,8 @@ pub(super) enum Fate<F, T> {
 #[repr(C)]
 struct Frame<F, T, R: Runtime> {
     link: Link<R>,
-    stage: R::Cell<Stage<F, T, R>>,
     released: R::Atomic<bool>,
+    stage: R::Cell<Stage<F, T, R>>,
     lease: R::Lease,
 }
 
@@ -82,13 +82,15 @@ enum Ending {
 impl<R: Runtime> Unshared<R> {
     /// Lists `fork` while `meanwhile` runs. If it has been shared by then, calls `wait` with its
     /// id until it is released, which the atomic that `wait` is given tells.
+    ///
+    /// `Ok` is the common case: `meanwhile` has returned, and `fork` was never shared.
     #[inline(always)]
     pub(super) fn offer<F: FnOnce() -> T + Send, T: Send, U>(
         &self,
         fork: F,
         meanwhile: impl FnOnce() -> U,
         wait: impl Fn(ForkId, &R::Atomic<bool>),
-    ) -> (Caught<U>, Fate<F, T>) {
+    ) -> Result<(U, F), (Caught<U>, Fate<F, T>)> {
         let frame = Frame::<F, T, R> {
             link: Link {
                 next: Cell::new(self.newest.get()),
@@ -99,21 +101,46 @@ impl<R: Runtime> Unshared<R> {
             released: Atomic::new("released", false),
             lease: Lease::new(),
         };
-        let link = Some(NonNull::from(&frame).cast());
-        self.newest.set(link);
-        let result = catch_own(meanwhile);
-        if self.newest.get() == link {
+        self.newest.set(Some(NonNull::from(&frame).cast()));
+        match catch_own(meanwhile) {
+            Ok(result) if self.unlist(&frame) => {
+                // SAFETY: the frame was never shared (rule 2), so nothing has touched its stage.
+                match unsafe { frame.replace_stage(Stage::Vacant) } {
+                    Stage::Ready(fork) => Ok((result, fork)),
+                    // SAFETY: as above.
+                    _ => unsafe { hint::unreachable_unchecked() },
+                }
+            }
+            result => Err((result, self.reclaim(&frame, wait))),
+        }
+    }
+
+    /// Takes the frame back unless it has been shared. Every newer frame must have ended.
+    #[inline(always)]
+    fn unlist<F, T>(&self, frame: &Frame<F, T, R>) -> bool {
+        let is_listed = self.newest.get() == Some(NonNull::from(frame).cast());
+        if is_listed {
             self.newest.set(frame.link.next.get());
-        } else {
+        }
+        is_listed
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn reclaim<F: FnOnce() -> T, T>(
+        &self,
+        frame: &Frame<F, T, R>,
+        wait: impl Fn(ForkId, &R::Atomic<bool>),
+    ) -> Fate<F, T> {
+        if !self.unlist(frame) {
             frame.await_release(wait);
         }
         // SAFETY: the frame was never shared, or has been released (rules 2 and 3).
-        let fate = match unsafe { frame.replace_stage(Stage::Vacant) } {
+        match unsafe { frame.replace_stage(Stage::Vacant) } {
             Stage::Ready(fork) => Fate::Unrun(fork),
             Stage::Ran(result) => Fate::Ran(result.into_inner()),
             Stage::Vacant => unreachable!("a task that takes the closure leaves its result"),
-        };
-        (result, fate)
+        }
     }
 
     /// Makes a task of each listed frame, oldest first.
@@ -137,8 +164,6 @@ impl<R: Runtime> Unshared<R> {
 }
 
 impl<F: FnOnce() -> T, T, R: Runtime> Frame<F, T, R> {
-    #[cold]
-    #[inline(never)]
     fn await_release(&self, wait: impl Fn(ForkId, &R::Atomic<bool>)) {
         let waited = catch_own(|| {
             // SAFETY: this is the frame's own thread (rule 4).

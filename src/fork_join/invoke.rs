@@ -8,6 +8,7 @@ use crate::pool::Reason;
 use crate::runtime::{Atomic, Runtime};
 use crate::sync::Timeout;
 use crate::{DropReason, ExecutorService, Task, TaskError};
+use std::convert::identity;
 use std::error::Error;
 use std::{fmt, panic};
 
@@ -53,7 +54,9 @@ impl<R: Runtime> ForkJoinHandle<R> {
             reason
         };
         // By the time that `hand_in` returns, the frame has been released.
-        let (reason, fate) = frames.offer(task, hand_in, |_, released| released.spin_while(false));
+        let (reason, fate) = frames
+            .offer(task, hand_in, |_, released| released.spin_while(false))
+            .map_or_else(identity, |(reason, task)| (Ok(reason), Fate::Unrun(task)));
         let reason = reason.unwrap_or_else(|panic| panic::resume_unwind(panic));
         match fate {
             Fate::Ran(result) => Ok(result.unwrap_or_else(|panic| panic::resume_unwind(panic))),
