@@ -7,8 +7,13 @@ use crate::pool::{NamedThreads, Reason};
 use crate::queue::SynchronousQueue;
 use crate::runtime::Runtime;
 use crate::scheduled::ScheduledPoolHandle;
-use crate::{Builder, DropReason, Limit, PoolHandle, ScheduledExecutorService};
+use crate::{Builder, DropReason, Limit, PoolHandle, ScheduledExecutorService, Task};
 use std::time::Duration;
+
+/// With this many runners, an action waits for `PATIENCE` for one of them before it gets another.
+/// In a burst they are seldom blocked, but only short of a processor.
+const PLENTY: u32 = 8;
+const PATIENCE: Duration = Duration::from_micros(200);
 
 /// An action that is yet to fall due. Cancelling it frees the action at once.
 pub(super) type Timer<R> = SharedHandle<(), R>;
@@ -34,18 +39,27 @@ impl<R: Runtime> Default for Common<R> {
     }
 }
 
+impl<R: Runtime> Common<R> {
+    fn run(&self, mut action: Task<R>) {
+        if R::scope("", (), |()| self.runners.ctl().worker_count() >= PLENTY) {
+            match self.runners.queue().put(action, PATIENCE.into()) {
+                Ok(_) => return,
+                Err((refused, _)) => action = refused,
+            }
+        }
+        // No thread could be started. Holding up other timers is then better than losing this one.
+        if let Err(rejected) = self.runners.execute(action) {
+            rejected.into_task().run();
+        }
+    }
+}
+
 /// Has `action` run once `delay` has passed.
 pub(super) fn after<R: Runtime>(
     delay: Duration,
     action: impl FnOnce() + Send + 'static,
 ) -> Result<Timer<R>, Reason> {
-    let hand_over = || {
-        let handed = R::with_commons(|commons| commons.completable.runners.execute(action));
-        // No thread could be started. Holding up other timers is then better than losing this one.
-        if let Err(rejected) = handed {
-            rejected.into_task().run();
-        }
-    };
+    let hand_over = || R::with_commons(|commons| commons.completable.run(Task::from(action)));
     let scheduled = R::with_commons(|commons| commons.completable.timer.schedule(delay, hand_over));
     scheduled.map(|timer| timer.share()).map_err(|rejected| rejected.reason().clone())
 }

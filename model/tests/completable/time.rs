@@ -1,6 +1,7 @@
 //! Timeouts and delays, on the virtual clock.
 
 use juc::completable::{CompletableFuture, CompletionError, DelayedExecutor, State};
+use juc::thread::Thread;
 use juc::{Builder, DropReason, Executor, Failure, ThreadPoolExecutor};
 use juc_model::sync::{Arc, AtomicUsize, CountDownLatch, Ordering::SeqCst, Timeout};
 use juc_model::time::{advance, now, run_until_idle};
@@ -153,5 +154,38 @@ fn a_delayed_task_that_is_rejected_is_reported_and_fails_its_future() {
         advance(SECOND);
         assert!(matches!(future.join(), Err(CompletionError::Dropped(DropReason::Rejected))));
         assert_eq!(given_up.load(SeqCst), 2);
+    });
+}
+
+#[test]
+fn a_burst_of_timeouts_shares_a_few_threads() {
+    simulate(|| {
+        let on_which = |_| {
+            let future = Future::default().complete_on_timeout((), SECOND);
+            future.then_apply(|()| Thread::<Sim>::current())
+        };
+        let mut threads = Vec::new();
+        for thread in Future::all_of((0..200).map(on_which)).join().unwrap() {
+            if !threads.contains(&thread) {
+                threads.push(thread);
+            }
+        }
+        assert!(threads.len() <= 8, "{} threads", threads.len());
+    });
+}
+
+#[test]
+fn each_of_many_blocked_stages_gets_a_thread_after_its_timeout() {
+    simulate(|| {
+        let all_in = Arc::new(CountDownLatch::new(20));
+        let meet = |_| {
+            let all_in = Arc::clone(&all_in);
+            Future::default().complete_on_timeout((), SECOND).then_run(move || {
+                all_in.count_down();
+                all_in.wait(Timeout::Never).unwrap();
+            })
+        };
+        Future::all_of((0..20).map(meet)).join().unwrap();
+        assert!(now() < SECOND + Duration::from_millis(3));
     });
 }
