@@ -3,10 +3,11 @@
 use super::CompletableFuture;
 use super::gather::Outcomes;
 use super::handle::Handle;
-use super::outcome::Value;
+use super::outcome::{Outcome, Value};
 use super::placement::{Direct, Placement};
 use super::steps::ready;
 use crate::runtime::Runtime;
+use std::ops::ControlFlow::{Break, Continue};
 
 impl<T: Send + 'static, R: Runtime> CompletableFuture<T, R> {
     /// The values of all the futures, in order. As in Java it waits for all of them even if one has
@@ -21,10 +22,9 @@ impl<T: Send + 'static, R: Runtime> CompletableFuture<T, R> {
     /// ```
     #[track_caller]
     pub fn all_of(futures: impl IntoIterator<Item = Self>) -> CompletableFuture<Vec<T>, R> {
-        let all = Handle::all(futures.into_iter().map(|future| future.handle).collect());
-        CompletableFuture::<Outcomes<R>, R>::of(all, Direct).on_success(|all| {
-            ready(Outcomes::<R>::values(all).map(Value::into_inner).collect::<Vec<T>>())
-        })
+        let all = Handle::all(futures.into_iter().map(|future| future.handle));
+        CompletableFuture::<Outcomes<R>, R>::of(all, Direct)
+            .on_success(|all| ready(all.values().map(Value::into_inner).collect::<Vec<T>>()))
     }
 
     /// The outcome of the first future to end, even if that is a failure; of those that are done
@@ -46,9 +46,9 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
         other: CompletableFuture<U, R>,
         function: impl FnOnce(T, U) -> V + Send + 'static,
     ) -> CompletableFuture<V, R> {
-        let both = Handle::all(vec![self.handle, other.handle]);
+        let both = Handle::all([self.handle, other.handle].into_iter());
         CompletableFuture::<Outcomes<R>, R, P>::of(both, self.placement).on_success(|both| {
-            let mut values = Outcomes::<R>::values(both);
+            let mut values = both.values();
             let (left, right) = values.next().zip(values.next()).expect("there were two inputs");
             ready(function(left.into_inner(), right.into_inner()))
         })
@@ -112,7 +112,9 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
         other: CompletableFuture<U, R>,
         action: impl FnOnce() + Send + 'static,
     ) -> CompletableFuture<(), R> {
-        self.either(other.handle).on_success(|_of_either_type| {
+        let success =
+            |input: Outcome<R>| if input.is_ok() { Continue(input) } else { Break(input) };
+        self.either(other.handle).stage(success, |_of_either_type| {
             action();
             ready(())
         })

@@ -10,11 +10,25 @@ use super::steps::Steps;
 use super::trampoline::{Job, drive};
 use crate::executor::Origin;
 use crate::runtime::{Mutex, Opaque, Runtime};
+use std::collections::VecDeque;
 use std::mem;
 use std::sync::Arc;
 
+/// A look at a pending input takes its cache line from the thread that is to complete it.
+const HARVEST_EVERY: usize = 64;
+
 /// The outcomes of all the inputs, in order.
 pub(super) struct Outcomes<R: Runtime>(Vec<Option<Opaque<Outcome<R>, R>>>);
+
+/// The inputs of an "all" so far. The oldest give up their nodes as soon as they are done, so that
+/// later ones can use the memory, and they need no subscription.
+#[derive(Hash)]
+struct Harvest<R: Runtime> {
+    /// That of the first input, once it may be gone.
+    origin: Option<Opaque<Origin<R>, R>>,
+    ended: Vec<Option<Opaque<Outcome<R>, R>>>,
+    pending: VecDeque<Handle<R>>,
+}
 
 #[derive(Hash)]
 pub(super) struct Gather<R: Runtime>(R::Mutex<Tally<R>>);
@@ -36,22 +50,38 @@ enum Goal<R: Runtime> {
 impl<R: Runtime> Handle<R> {
     /// Waits for every input. It gets the leftmost failure, or else their [`Outcomes`].
     #[track_caller]
-    pub(super) fn all(inputs: Vec<Self>) -> Self {
-        R::scope("all_of", inputs, |inputs| {
-            Self::gather(Goal::All(inputs.iter().map(|_| None).collect()), inputs)
+    pub(super) fn all(inputs: impl Iterator<Item = Self>) -> Self {
+        let ended = Vec::with_capacity(inputs.size_hint().0);
+        let mut harvest = Harvest { origin: None, ended, pending: VecDeque::new() };
+        for input in inputs {
+            harvest.pending.push_back(input);
+            if harvest.pending.len().is_multiple_of(HARVEST_EVERY) {
+                harvest = R::scope("", harvest, Harvest::reap);
+            }
+        }
+        R::scope("all_of", harvest, |Harvest { origin, ended: mut slots, pending }| {
+            let origin = origin.map_or_else(|| first_origin(&pending), Opaque::into_inner);
+            let positions = slots.len()..slots.len() + pending.len();
+            slots.resize_with(positions.end, || None);
+            Self::gather(Goal::All(slots), origin, positions.zip(pending))
         })
     }
 
     /// Gets the first outcome. An input that was abandoned never has one, as in Java.
     #[track_caller]
     pub(super) fn any(inputs: Vec<Self>) -> Self {
-        R::scope("any_of", inputs, |inputs| Self::gather(Goal::Any, inputs))
+        R::scope("any_of", inputs, |inputs| {
+            Self::gather(Goal::Any, first_origin(&inputs), inputs.into_iter().enumerate())
+        })
     }
 
-    fn gather(goal: Goal<R>, inputs: Vec<Self>) -> Self {
-        let origin = inputs.first().map(|input| input.node().origin()).unwrap_or_default();
+    fn gather(
+        goal: Goal<R>,
+        origin: Origin<R>,
+        inputs: impl ExactSizeIterator<Item = (usize, Self)>,
+    ) -> Self {
         let (future, target) = Self::fed(origin, Steps::none());
-        if inputs.is_empty() {
+        if inputs.len() == 0 {
             drive(target.feed(match goal {
                 Goal::All(slots) => Outcomes(slots).conclude(),
                 Goal::Any => Err(Fault::new(CompletionError::Abandoned, Origin::default())),
@@ -60,7 +90,7 @@ impl<R: Runtime> Handle<R> {
         }
         let tally = Tally { goal, missing: inputs.len(), target: Some(target) };
         let gather = Arc::new(Gather(Mutex::new("gather", tally)));
-        for (position, input) in inputs.into_iter().enumerate() {
+        for (position, input) in inputs {
             drive(match input.subscribe(Dependent::Gather(Arc::clone(&gather), position)) {
                 // An arrival runs no user's code, and most lead to nothing more.
                 Some(Job::Deliver(gather, outcome)) => gather.deliver(outcome),
@@ -68,6 +98,26 @@ impl<R: Runtime> Handle<R> {
             });
         }
         future
+    }
+}
+
+fn first_origin<'a, R: Runtime>(inputs: impl IntoIterator<Item = &'a Handle<R>>) -> Origin<R> {
+    inputs.into_iter().next().map(|input| input.node().origin()).unwrap_or_default()
+}
+
+impl<R: Runtime> Harvest<R> {
+    fn reap(mut self) -> Self {
+        self.origin.get_or_insert_with(|| Opaque::new(first_origin(&self.pending)));
+        while let Some(oldest) = self.pending.pop_front() {
+            match oldest.try_into_outcome() {
+                Ok(outcome) => self.ended.push(Some(Opaque::new(outcome))),
+                Err(oldest) => {
+                    self.pending.push_front(oldest);
+                    break;
+                }
+            }
+        }
+        self
     }
 }
 
@@ -102,10 +152,9 @@ impl<R: Runtime> Gather<R> {
 
 impl<R: Runtime> Outcomes<R> {
     /// The values of what [`Handle::all`] succeeded with.
-    pub(super) fn values(all: Value) -> impl Iterator<Item = Value> {
+    pub(super) fn values(self) -> impl Iterator<Item = Value> {
         let value = |slot: Option<Opaque<Outcome<R>, R>>| slot?.into_inner().ok();
-        let slots = all.into_inner::<Self>().0.into_iter();
-        slots.map(move |slot| value(slot).expect("every input succeeded"))
+        self.0.into_iter().map(move |slot| value(slot).expect("every input succeeded"))
     }
 
     fn conclude(mut self) -> Outcome<R> {

@@ -87,10 +87,10 @@ impl<R: Runtime> Handle<R> {
         })
     }
 
-    /// The future of `stage`, which runs on this one's outcome.
+    /// The future of `stage`, which runs on this one's outcome. That is a future of `T`.
     #[inline]
     #[track_caller]
-    pub(super) fn then(self, stage: impl Stage<R>) -> Self {
+    pub(super) fn then<T: Send + 'static>(self, stage: impl Stage<R>) -> Self {
         R::scope("then", (self, stage), |(this, stage)| {
             let mut cells = this.node().lock();
             if !cells.can_take_a_step() {
@@ -98,7 +98,7 @@ impl<R: Runtime> Handle<R> {
                 return this.relay(Steps::only(stage));
             }
             cells.copier = None;
-            cells.steps.push(stage);
+            cells.steps.push::<T, _>(stage);
             drop(cells);
             this
         })
@@ -131,6 +131,15 @@ impl<R: Runtime> Handle<R> {
     pub(super) fn into_outcome(mut self) -> Outcome<R> {
         let node = self.node.take().expect("a handle is consumed once");
         take_outcome(&mut node.lock(), self.role)
+    }
+
+    /// The outcome if there is one, and otherwise the future.
+    pub(super) fn try_into_outcome(mut self) -> Result<Outcome<R>, Self> {
+        let mut cells = self.node().lock();
+        let outcome = cells.is_done().then(|| take_outcome(&mut cells, self.role));
+        drop(cells);
+        self.node.take_if(|_| outcome.is_some());
+        outcome.ok_or(self)
     }
 
     fn counted(node: &Arc<Node<R>>, cells: &mut Cells<R>, role: Role) -> Self {

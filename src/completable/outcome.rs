@@ -25,7 +25,7 @@ impl Value {
         Self(smallbox!(value))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn into_inner<T: 'static>(self) -> T {
         self.0.downcast::<T>().expect(MISTYPED).into_inner()
     }

@@ -20,7 +20,7 @@ pub(super) trait Placement<R: Runtime>: Send + Sized + 'static {
 }
 
 impl<R: Runtime> Placement<R> for Direct {
-    #[inline]
+    #[inline(always)]
     fn run(self, node: &Node<R>, body: impl FnOnce() -> Attempt<R> + Send + 'static) -> Next<R> {
         attempt(node, body)
     }

@@ -1,13 +1,14 @@
 //! The stages with one input.
 
 use super::node::Node;
-use super::outcome::{Outcome, Value, discard, reveal};
+use super::outcome::{Outcome, discard, reveal};
 use super::placement::{Direct, On, Placement};
 use super::steps::{Attempt, Next, ready};
 use super::{BoxError, CompletableFuture, CompletionError};
 use crate::Executor;
 use crate::failure::contain;
 use crate::runtime::Runtime;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 impl<T: Send + 'static, R: Runtime> CompletableFuture<T, R> {
     /// Has the next stage run on `executor`: Java's `thenApplyAsync(f, executor)` is
@@ -47,7 +48,7 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
         self,
         function: impl FnOnce(T) -> U + Send + 'static,
     ) -> CompletableFuture<U, R> {
-        self.on_success(|value| ready(function(value.into_inner())))
+        self.on_success(|value| ready(function(value)))
     }
 
     /// Maps the value, or fails with the error. `?` works on any error type.
@@ -66,7 +67,7 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
         self,
         function: impl FnOnce(T) -> Result<U, BoxError> + Send + 'static,
     ) -> CompletableFuture<U, R> {
-        self.on_success(|value| ready(function(value.into_inner()).map_err(CompletionError::new)?))
+        self.on_success(|value| ready(function(value).map_err(CompletionError::new)?))
     }
 
     /// Consumes the value.
@@ -101,7 +102,7 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
         self,
         function: impl FnOnce(T) -> CompletableFuture<U, R> + Send + 'static,
     ) -> CompletableFuture<U, R> {
-        self.on_success(|value| Ok(Next::Follow(function(value.into_inner()).handle)))
+        self.on_success(|value| Ok(Next::Follow(function(value).handle)))
     }
 
     /// Turns a failure into a value.
@@ -127,10 +128,10 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
         self,
         function: impl FnOnce(CompletionError) -> CompletableFuture<T, R> + Send + 'static,
     ) -> CompletableFuture<T, R> {
-        self.stage(Result::is_err, |input| match reveal::<T, R>(input) {
-            Ok(value) => ready(value),
-            Err(error) => Ok(Next::Follow(function(error).handle)),
-        })
+        self.stage(
+            |input| input.map_or_else(Continue, |value| Break(Ok(value))),
+            |fault| Ok(Next::Follow(function(fault.read().clone()).handle)),
+        )
     }
 
     /// Maps the value or the failure to a value.
@@ -161,9 +162,7 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
         self,
         function: impl FnOnce(Result<T, CompletionError>) -> Result<U, BoxError> + Send + 'static,
     ) -> CompletableFuture<U, R> {
-        self.stage(any_outcome, |input| {
-            ready(function(reveal(input)).map_err(CompletionError::new)?)
-        })
+        self.stage(Continue, |input| ready(function(reveal(input)).map_err(CompletionError::new)?))
     }
 
     /// Looks at the value or the failure, and passes it on. As in Java, a panic in `action` takes the
@@ -173,7 +172,7 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
         self,
         action: impl FnOnce(Result<&T, &CompletionError>) + Send + 'static,
     ) -> CompletableFuture<T, R> {
-        self.stage(any_outcome, |input| {
+        self.stage(Continue, |input| {
             match &input {
                 Ok(value) => action(Ok(value.get())),
                 Err(fault) => contain::<R>(|| action(Err(fault.read()))),
@@ -186,35 +185,38 @@ impl<T: Send + 'static, R: Runtime, P: Placement<R>> CompletableFuture<T, R, P> 
     #[track_caller]
     pub(super) fn on_success<U>(
         self,
-        body: impl FnOnce(Value) -> Attempt<R> + Send + 'static,
+        body: impl FnOnce(T) -> Attempt<R> + Send + 'static,
     ) -> CompletableFuture<U, R> {
-        self.stage(Result::is_ok, |input| match input {
-            Ok(value) => body(value),
-            failure => Ok(Next::Ready(failure)),
-        })
+        self.stage(
+            #[inline(always)]
+            |input| match input {
+                Ok(value) => Continue(value.into_inner()),
+                failure => Break(failure),
+            },
+            body,
+        )
     }
 
-    /// Every stage is made here. `body` must give a `U`. An outcome that it does not take passes by,
-    /// and needs no executor.
+    /// Every stage is made here. `body` must give a `U`. An outcome at which `select` breaks passes
+    /// by, and needs no executor.
     #[inline]
     #[track_caller]
-    fn stage<U>(
+    pub(super) fn stage<Taken: Send + 'static, U>(
         self,
-        takes: impl FnOnce(&Outcome<R>) -> bool + Send + 'static,
-        body: impl FnOnce(Outcome<R>) -> Attempt<R> + Send + 'static,
+        select: impl FnOnce(Outcome<R>) -> ControlFlow<Outcome<R>, Taken> + Send + 'static,
+        body: impl FnOnce(Taken) -> Attempt<R> + Send + 'static,
     ) -> CompletableFuture<U, R> {
         let Self { handle, placement, .. } = self;
-        let stage = move |input, node: &Node<R>| {
-            if takes(&input) {
-                return placement.run(node, || body(input));
-            }
-            discard::<R>((placement, body));
-            Next::Ready(input)
-        };
-        CompletableFuture::of(handle.then(stage), Direct)
+        let handle = handle.then::<T>(
+            #[inline(always)]
+            move |input, node: &Node<R>| match select(input) {
+                Continue(taken) => placement.run(node, || body(taken)),
+                Break(passing) => {
+                    discard::<R>((placement, body));
+                    Next::Ready(passing)
+                }
+            },
+        );
+        CompletableFuture::of(handle, Direct)
     }
-}
-
-fn any_outcome<R: Runtime>(_: &Outcome<R>) -> bool {
-    true
 }

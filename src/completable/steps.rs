@@ -11,7 +11,7 @@ use smallbox::{SmallBox, smallbox};
 use std::any::Any;
 use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
-use std::mem;
+use std::marker::PhantomData;
 
 /// How a step ends.
 pub(super) enum Next<R: Runtime> {
@@ -31,7 +31,7 @@ pub(super) fn ready<T: Send + 'static, R: Runtime>(value: T) -> Attempt<R> {
 }
 
 /// Runs a user's code for `node`, whose outcome an error or a panic becomes.
-#[inline]
+#[inline(always)]
 pub(super) fn attempt<R: Runtime>(node: &Node<R>, body: impl FnOnce() -> Attempt<R>) -> Next<R> {
     match catch::<R, _>(body).unwrap_or_else(|payload| Err(panicked(payload))) {
         Ok(next) => next,
@@ -53,36 +53,56 @@ pub(super) struct Step<R: Runtime>(SmallBox<dyn Stages<R>, [usize; 2]>);
 trait Stages<R: Runtime>: Any + Send {
     /// Runs them until one is not ready.
     fn run(&mut self, input: Outcome<R>, node: &Node<R>) -> Next<R>;
-    fn is_spent(&self) -> bool;
+    fn len(&self) -> usize;
+    /// Takes the last of several off.
+    fn split_last(&mut self) -> Option<Step<R>>;
 }
+
+/// Stages of one type. They feed each other, so each takes a `T` and gives one.
+struct Alike<T, F>(VecDeque<F>, PhantomData<fn(T)>);
 
 impl<R: Runtime, F: Stage<R>> Stages<R> for Option<F> {
     fn run(&mut self, input: Outcome<R>, node: &Node<R>) -> Next<R> {
         self.take().expect("a stage runs once")(input, node)
     }
 
-    fn is_spent(&self) -> bool {
-        self.is_none()
+    fn len(&self) -> usize {
+        self.iter().len()
+    }
+
+    fn split_last(&mut self) -> Option<Step<R>> {
+        None
     }
 }
 
-impl<R: Runtime, F: Stage<R>> Stages<R> for VecDeque<F> {
-    fn run(&mut self, mut input: Outcome<R>, node: &Node<R>) -> Next<R> {
-        while let Some(stage) = self.pop_front() {
-            match stage(input, node) {
-                Next::Ready(outcome) => input = outcome,
+impl<R: Runtime, T: Send + 'static, F: Stage<R>> Stages<R> for Alike<T, F> {
+    fn run(&mut self, input: Outcome<R>, node: &Node<R>) -> Next<R> {
+        // With its type in sight, the compiler passes the value on with no box and no check.
+        let mut input = input.map(Value::into_inner::<T>);
+        while let Some(stage) = self.0.pop_front() {
+            match stage(input.map(Value::new), node) {
+                Next::Ready(outcome) => input = outcome.map(Value::into_inner),
                 next => return next,
             }
         }
-        Next::Ready(input)
+        Next::Ready(input.map(Value::new))
     }
 
-    fn is_spent(&self) -> bool {
-        self.is_empty()
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn split_last(&mut self) -> Option<Step<R>> {
+        self.0.pop_back().map(Step::of)
     }
 }
 
 impl<R: Runtime> Step<R> {
+    #[inline]
+    fn of(stage: impl Stage<R>) -> Self {
+        Self(smallbox!(Some(stage)))
+    }
+
     pub(super) fn run(&mut self, input: Outcome<R>, node: &Node<R>) -> Next<R> {
         self.0.run(input, node)
     }
@@ -101,7 +121,7 @@ impl<R: Runtime> Earlier<R> {
     pub(super) fn run(&mut self, mut input: Outcome<R>, node: &Node<R>) -> Next<R> {
         while let Some(step) = self.0.front_mut() {
             let next = step.run(input, node);
-            self.0.pop_front_if(|step| step.0.is_spent());
+            self.0.pop_front_if(|step| step.0.len() == 0);
             match next {
                 Next::Ready(outcome) => input = outcome,
                 next => return next,
@@ -116,6 +136,7 @@ impl<R: Runtime> Earlier<R> {
 pub(super) struct Steps<R: Runtime> {
     /// Never empty, and `None` if `last` is.
     earlier: Option<Box<Earlier<R>>>,
+    /// If it is several stages, all but the last of them count as earlier ones.
     last: Option<Step<R>>,
     stamp: R::Identity,
 }
@@ -128,7 +149,7 @@ impl<R: Runtime> Steps<R> {
 
     #[inline]
     pub(super) fn only(stage: impl Stage<R>) -> Self {
-        Self { earlier: None, last: Some(Step(smallbox!(Some(stage)))), stamp: R::identity() }
+        Self { earlier: None, last: Some(Step::of(stage)), stamp: R::identity() }
     }
 
     #[inline]
@@ -137,24 +158,41 @@ impl<R: Runtime> Steps<R> {
     }
 
     pub(super) fn has_earlier(&self) -> bool {
-        self.earlier.is_some()
+        self.earlier.is_some() || self.last.as_ref().is_some_and(|last| last.0.len() > 1)
     }
 
+    /// Adds a stage to a future of `T`.
     #[inline]
-    pub(super) fn push<F: Stage<R>>(&mut self, stage: F) {
+    pub(super) fn push<T: Send + 'static, F: Stage<R>>(&mut self, stage: F) {
         self.stamp = R::identity();
-        if let Some(Some(last)) = self.last.as_mut().and_then(Step::downcast::<Option<F>>) {
-            let alike = mem::replace(last, stage);
-            match self.earlier().back_mut().and_then(Step::downcast::<VecDeque<F>>) {
-                Some(run) => run.push_back(alike),
-                None => self.earlier().push_back(Step(smallbox!(VecDeque::from([alike])))),
+        match self.last.as_mut().and_then(Step::downcast::<Alike<T, F>>) {
+            Some(alike) => alike.0.push_back(stage),
+            None => self.push_step::<T, F>(stage),
+        }
+    }
+
+    #[inline(never)]
+    fn push_step<T: Send + 'static, F: Stage<R>>(&mut self, stage: F) {
+        match self.last.as_mut().and_then(Step::downcast::<Option<F>>).and_then(Option::take) {
+            Some(first) => {
+                let alike = Alike::<T, F>([first, stage].into(), PhantomData);
+                self.last = Some(Step(smallbox!(alike)));
             }
-        } else if let Some(other) = self.last.replace(Step(smallbox!(Some(stage)))) {
-            self.earlier().push_back(other);
+            None => self.succeed_last(Step::of(stage)),
+        }
+    }
+
+    fn succeed_last(&mut self, step: Step<R>) {
+        if let Some(former) = self.last.replace(step) {
+            let earlier = self.earlier.get_or_insert_with(|| Box::new(Earlier(VecDeque::new())));
+            earlier.0.push_back(former);
         }
     }
 
     pub(super) fn take_earlier(&mut self) -> Option<Box<Earlier<R>>> {
+        if let Some(last) = self.last.as_mut()?.0.split_last() {
+            self.succeed_last(last);
+        }
         self.earlier.take()
     }
 
@@ -168,11 +206,6 @@ impl<R: Runtime> Steps<R> {
         left.0.extend(self.earlier.take().into_iter().flat_map(|added| added.0));
         self.earlier = Some(left).filter(|left| !left.0.is_empty());
         self.stamp = R::identity();
-    }
-
-    #[inline]
-    fn earlier(&mut self) -> &mut VecDeque<Step<R>> {
-        &mut self.earlier.get_or_insert_with(|| Box::new(Earlier(VecDeque::new()))).0
     }
 }
 

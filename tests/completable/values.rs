@@ -149,3 +149,34 @@ fn a_future_that_waits_for_itself_can_still_be_cancelled() {
 fn all_of_nothing_is_done_at_once() {
     assert_eq!(Future::<u8>::all_of([]).get_now().unwrap().unwrap(), []);
 }
+
+#[test]
+fn a_long_all_of_waits_for_each_input_and_gives_the_leftmost_failure() {
+    for pending_at in [0, 63, 64, 200, 255] {
+        let pending = Future::new();
+        let all = Future::all_of((0..256).map(|position| match position {
+            _ if position == pending_at => pending.clone(),
+            100 => Future::from(Err(CompletionError::Cancelled)),
+            _ => Future::completed(position),
+        }));
+        assert!(!all.is_done());
+        pending.complete_exceptionally("late");
+        let is_late = matches!(all.join(), Err(CompletionError::Failed(_)));
+        assert_eq!(is_late, pending_at < 100);
+    }
+}
+
+#[test]
+fn stages_from_a_loop_pass_on_a_large_value_and_a_failure() {
+    for (fails_at, expected) in [(3, None), (9, None), (10, Some("0123456789"))] {
+        let head = Future::new();
+        let tail = (0..10).fold(head.clone(), |tail, n| {
+            tail.then_try_apply(move |text: String| match n == fails_at {
+                true => Err("no more".into()),
+                false => Ok(format!("{text}{n}")),
+            })
+        });
+        head.complete(String::new());
+        assert_eq!(tail.join().ok().as_deref(), expected);
+    }
+}
