@@ -2,11 +2,12 @@
 //!
 //! `cargo bench -p juc-bench --bench peers -- --help`
 
-mod catalog;
+mod headline;
 mod jdk;
 mod report;
 mod rust;
 mod sample;
+mod wide;
 mod workload;
 
 use clap::Parser;
@@ -18,8 +19,11 @@ use workload::{Contender, Program, Unit, Workload};
 
 #[derive(Parser)]
 struct Arguments {
-    /// The ids of the workloads to run, or what they start with up to a `/`. Default: all
+    /// The ids of the workloads to run, or what they start with up to a `/`. Default: the headline ones
     workloads: Vec<String>,
+    /// Default to the wide runs instead, which look for cliffs and have no goals
+    #[arg(long)]
+    wide: bool,
     /// Whom to run, such as `juc,jdk,rayon`. Default: all
     #[arg(long, value_delimiter = ',')]
     peers: Vec<String>,
@@ -43,10 +47,11 @@ struct Arguments {
 impl Arguments {
     /// The chosen workloads, each with the chosen contenders.
     fn selection(&self) -> Result<Vec<Workload>, String> {
-        let mut workloads = catalog::headline();
+        let mut workloads = if self.wide { wide::all() } else { headline::all() };
         if self.workloads.is_empty() {
             workloads.retain(|workload| !self.tsv || workload.unit == Unit::Nanoseconds);
         } else {
+            workloads = headline::all().into_iter().chain(wide::all()).collect();
             let names_none = |id: &&String| !workloads.iter().any(|it| it.answers_to(id));
             if let Some(id) = self.workloads.iter().find(names_none) {
                 return Err(format!("no workload is called `{id}`: see --list"));

@@ -71,8 +71,30 @@ impl Workload {
     }
 }
 
+/// The general-purpose pools, for a repetition that is generic over the pool.
+macro_rules! every_pool {
+    ($module:ident::$repetition:ident, $java:expr, $load:expr) => {{
+        use $crate::rust::pools::{Juc, Threadpool, TokioBlocking};
+        vec![
+            Contender::rust("juc", $module::$repetition::<Juc>, $load),
+            Contender::java("jdk", $java, "fixed", $load),
+            Contender::java("jdk-fork-join", $java, "fork-join", $load),
+            Contender::rust("rusty_pool", $module::$repetition::<rusty_pool::ThreadPool>, $load),
+            Contender::rust("threadpool", $module::$repetition::<Threadpool>, $load),
+            Contender::rust("threadfin", $module::$repetition::<threadfin::ThreadPool>, $load),
+            Contender::rust("rayon", $module::$repetition::<rayon::ThreadPool>, $load),
+            Contender::rust("tokio-blocking", $module::$repetition::<TokioBlocking>, $load),
+        ]
+    }};
+}
+pub(crate) use every_pool;
+
 impl Contender {
-    pub fn rust(name: &'static str, repetition: fn(Load) -> Sample, load: Load) -> Self {
+    pub fn rust(
+        name: &'static str,
+        repetition: impl Fn(Load) -> Sample + 'static,
+        load: Load,
+    ) -> Self {
         Self { name, program: Program::Rust(Box::new(move || repetition(load))) }
     }
 

@@ -1,6 +1,5 @@
 import java.lang.ref.Reference;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Semaphore;
 
 /** The heap that a waiting task holds, after a collection. */
 final class Memory {
@@ -25,14 +24,13 @@ final class Memory {
     /** The places in which the results of {@code handIn} are kept do not count. */
     private static Sample held(ExecutorService pool, Load load, HandIn handIn) {
         Tally tally = new Tally();
-        Semaphore gate = new Semaphore(0);
-        for (int i = 0; i < load.workers(); i++) pool.execute(gate::acquireUninterruptibly);
+        Runnable release = Pools.occupy(pool, load.workers());
         Object[] kept = new Object[load.tasks()];
         long before = liveBytes();
         for (int number = 0; number < load.tasks(); number++) kept[number] = handIn.task(tally, number);
         long grown = liveBytes() - before;
         Reference.reachabilityFence(kept);
-        gate.release(load.workers());
+        release.run();
         tally.awaitAll(load);
         return new Sample((double) grown / load.tasks(), null);
     }

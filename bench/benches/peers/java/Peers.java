@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Measures one workload, and prints its sample. Takes a repetition, a pool, and the fields of a load. */
@@ -43,6 +44,25 @@ final class Peers {
             case "caller-runs" -> Tasks.callerRuns(pool, load);
             case "round-trip" -> Tasks.roundTrip(pool, load);
             case "submit-all" -> Tasks.submitAll(pool, load);
+            case "compute" -> Tasks.compute(pool, load);
+            case "capture-0" -> Tasks.capture(pool, load, 0);
+            case "capture-64" -> Tasks.capture(pool, load, 8);
+            case "capture-1024" -> Tasks.capture(pool, load, 128);
+            case "invoke-all" -> Tasks.invokeAll(pool, load);
+            case "completion-service" -> Tasks.completionService(pool, load);
+            case "start-stop" -> Tasks.startAndStop(load);
+            case "flood-abort" -> Admission.flood(pool, load, new ThreadPoolExecutor.AbortPolicy());
+            case "flood-caller-runs" -> Admission.flood(pool, load, new ThreadPoolExecutor.CallerRunsPolicy());
+            case "flood-discard" -> Admission.flood(pool, load, new ThreadPoolExecutor.DiscardPolicy());
+            case "flood-discard-oldest" -> Admission.flood(pool, load, new ThreadPoolExecutor.DiscardOldestPolicy());
+            case "priority" -> Admission.byPriority(pool, load);
+            case "remove" -> Deep.remove((ThreadPoolExecutor) pool, load);
+            case "purge" -> Deep.purge((ThreadPoolExecutor) pool, load);
+            case "stats" -> Deep.stats((ThreadPoolExecutor) pool, load);
+            case "round-trip-p99" -> Responsiveness.roundTripTail(pool, load);
+            case "trickle-cpu" -> Responsiveness.trickle(pool, load);
+            case "idle-cpu" -> Responsiveness.idle(pool, load);
+            case "timeouts" -> Stages.timeouts(load);
             case "timer-cancel" -> Timers.cancel((ScheduledExecutorService) pool, load);
             case "timer-fire" -> Timers.fire((ScheduledExecutorService) pool, load);
             case "chain" -> Stages.chain(load);

@@ -1,8 +1,12 @@
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -14,8 +18,10 @@ final class Pools {
         return switch (kind) {
             case "fixed" -> Executors.newFixedThreadPool(workers);
             case "fork-join" -> new ForkJoinPool(workers);
-            case "array" ->
-                new ThreadPoolExecutor(workers, workers, 60, TimeUnit.SECONDS, new ArrayBlockingQueue<>(CAPACITY));
+            case "array" -> fixed(workers, new ArrayBlockingQueue<>(CAPACITY));
+            case "linked" -> fixed(workers, new LinkedBlockingQueue<>(CAPACITY));
+            case "synchronous" -> fixed(workers, new SynchronousQueue<>());
+            case "priority" -> fixed(workers, new PriorityBlockingQueue<>());
             case "cached" -> new ThreadPoolExecutor(0, workers, 60, TimeUnit.SECONDS, new SynchronousQueue<>());
             case "keep-cancelled" -> new ScheduledThreadPoolExecutor(workers);
             case "scheduled" -> {
@@ -25,5 +31,21 @@ final class Pools {
             }
             default -> throw new IllegalArgumentException(kind);
         };
+    }
+
+    /** Keeps the workers of a new pool waiting until the result is run. */
+    static Runnable occupy(ExecutorService pool, int workers) {
+        Semaphore gate = new Semaphore(0);
+        for (int i = 0; i < workers; i++) pool.execute(gate::acquireUninterruptibly);
+        return () -> gate.release(workers);
+    }
+
+    static void finish(ExecutorService pool) throws InterruptedException {
+        pool.shutdown();
+        if (!pool.awaitTermination(1, TimeUnit.MINUTES)) throw new AssertionError("it terminates");
+    }
+
+    private static ExecutorService fixed(int workers, BlockingQueue<Runnable> queue) {
+        return new ThreadPoolExecutor(workers, workers, 60, TimeUnit.SECONDS, queue);
     }
 }

@@ -5,9 +5,13 @@ record Sample(double figure, Double onCaller) {
     }
 
     static Sample timing(Load load, Run run) throws Exception {
+        return timing(load.tasks(), run);
+    }
+
+    static Sample timing(int operations, Run run) throws Exception {
         long start = System.nanoTime();
         run.run();
-        return new Sample((double) (System.nanoTime() - start) / load.tasks(), null);
+        return new Sample((double) (System.nanoTime() - start) / operations, null);
     }
 
     @Override

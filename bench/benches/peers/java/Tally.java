@@ -13,14 +13,27 @@ final class Tally {
         stripes.getAndAdd((stripe + 1) * STRIDE, (1L << COUNT_SHIFT) + number);
     }
 
-    long total() {
+    private long total() {
         long total = 0;
         for (int stripe = 1; stripe <= STRIPES; stripe++) total += stripes.get(stripe * STRIDE);
         return total;
     }
 
+    long count() {
+        return total() >> COUNT_SHIFT;
+    }
+
     void awaitAll(Load load) {
-        while (total() >> COUNT_SHIFT < load.tasks()) LockSupport.parkNanos(100_000);
-        load.checkSum(total() - ((long) load.tasks() << COUNT_SHIFT));
+        load.checkSum(awaitSum(load));
+    }
+
+    long awaitSum(Load load) {
+        while (count() < load.tasks()) LockSupport.parkNanos(100_000);
+        return total() - ((long) load.tasks() << COUNT_SHIFT);
+    }
+
+    /** A permutation of the numbers below {@code count}, if that is no multiple of the prime here. */
+    static int scattered(int number, int count) {
+        return (int) (number * 7919L % count);
     }
 }

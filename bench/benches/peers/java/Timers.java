@@ -6,8 +6,8 @@ import java.util.concurrent.ScheduledExecutorService;
 /** Delayed tasks. */
 final class Timers {
     /** In microseconds: under 10 ms, and in no order. */
-    private static long scattered(int number) {
-        return number * 7919L % 10_000;
+    private static long delayOf(int number) {
+        return Tally.scattered(number, 10_000);
     }
 
     static Sample cancel(ScheduledExecutorService pool, Load load) throws Exception {
@@ -16,11 +16,11 @@ final class Timers {
             Future<?>[] timers = new Future<?>[load.tasks()];
             for (int i = 0; i < load.tasks(); i++) {
                 int number = i;
-                timers[i] = pool.schedule(() -> tally.record(number), 60_000_000 + scattered(i), MICROSECONDS);
+                timers[i] = pool.schedule(() -> tally.record(number), 60_000_000 + delayOf(i), MICROSECONDS);
             }
             for (Future<?> timer : timers) timer.cancel(false);
         });
-        if (tally.total() != 0) throw new AssertionError("no cancelled task runs");
+        if (tally.count() != 0) throw new AssertionError("no cancelled task runs");
         return sample;
     }
 
@@ -29,7 +29,7 @@ final class Timers {
         return Sample.timing(load, () -> {
             for (int i = 0; i < load.tasks(); i++) {
                 int number = i;
-                pool.schedule(() -> tally.record(number), scattered(i), MICROSECONDS);
+                pool.schedule(() -> tally.record(number), delayOf(i), MICROSECONDS);
             }
             tally.awaitAll(load);
         });

@@ -5,6 +5,7 @@ use super::tally::sum_below;
 use crate::sample::Sample;
 use crate::workload::Load;
 use juc::{CompletableFuture, Executor};
+use std::time::Duration;
 
 pub fn chain(load: Load) -> Sample {
     Sample::timing(load.tasks, || {
@@ -23,6 +24,16 @@ pub fn all_of<P: Pool + Executor>(load: Load) -> Sample {
     Sample::timing(load.tasks, || {
         let supply = |number| CompletableFuture::supply_async_on(&pool, move || number);
         let results = CompletableFuture::all_of((0..load.tasks).map(supply)).join().unwrap();
+        assert_eq!(results.into_iter().sum::<u64>(), sum_below(load.tasks));
+    })
+}
+
+/// Timeouts that fire as fast as they are set.
+pub fn timeouts(load: Load) -> Sample {
+    let expiring =
+        |number| CompletableFuture::new().complete_on_timeout(number, Duration::from_millis(1));
+    Sample::timing(load.tasks, || {
+        let results = CompletableFuture::all_of((0..load.tasks).map(expiring)).join().unwrap();
         assert_eq!(results.into_iter().sum::<u64>(), sum_below(load.tasks));
     })
 }

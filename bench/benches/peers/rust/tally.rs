@@ -30,8 +30,16 @@ pub fn sum_below(tasks: u64) -> u64 {
 }
 
 impl Tally {
+    pub const fn new() -> Self {
+        Self([const { Stripe(AtomicU64::new(0)) }; STRIPES])
+    }
+
     pub fn leaked() -> &'static Self {
-        Box::leak(Box::new(Self([const { Stripe(AtomicU64::new(0)) }; STRIPES])))
+        Box::leak(Box::new(Self::new()))
+    }
+
+    pub fn clear(&self) {
+        self.0.iter().for_each(|stripe| stripe.0.store(0, Relaxed));
     }
 
     #[inline]
@@ -39,15 +47,28 @@ impl Tally {
         self.0[own_stripe()].0.fetch_add((1 << COUNT_SHIFT) + number, Relaxed);
     }
 
-    pub fn total(&self) -> u64 {
+    fn total(&self) -> u64 {
         self.0.iter().map(|stripe| stripe.0.load(Relaxed)).sum()
+    }
+
+    pub fn count(&self) -> u64 {
+        self.total() >> COUNT_SHIFT
     }
 
     /// Waits for the tasks `0..tasks`, in the same way for every pool.
     pub fn await_all(&self, tasks: u64) {
-        while self.total() >> COUNT_SHIFT < tasks {
+        self.await_sum(tasks, sum_below(tasks));
+    }
+
+    pub fn await_sum(&self, tasks: u64, sum: u64) {
+        while self.count() < tasks {
             thread::sleep(Duration::from_micros(100));
         }
-        assert_eq!(self.total(), (tasks << COUNT_SHIFT) + sum_below(tasks), "each task runs once");
+        assert_eq!(self.total(), (tasks << COUNT_SHIFT) + sum, "each task runs once");
     }
+}
+
+/// A permutation of `0..count`, if that is no multiple of the prime here.
+pub fn scattered(number: u64, count: u64) -> u64 {
+    number * 7919 % count
 }

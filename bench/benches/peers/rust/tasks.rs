@@ -5,8 +5,11 @@ use super::tally::{Tally, sum_below};
 use crate::sample::Sample;
 use crate::workload::Load;
 use juc::queue::{ArrayBlockingQueue, SynchronousQueue};
-use juc::{Admission, RejectionPolicy};
-use std::thread;
+use juc::{Admission, ExecutorCompletionService, ExecutorService, RejectionPolicy};
+use std::hint::black_box;
+use std::sync::Arc;
+use std::time::Instant;
+use std::{iter, thread};
 
 pub const CAPACITY: usize = 1024;
 
@@ -28,6 +31,31 @@ fn produce(load: Load, hand_in: impl Fn(&'static Tally, u64) + Sync) -> Sample {
 pub fn execute<P: Pool>(load: Load) -> Sample {
     let pool = P::start(load.workers);
     produce(load, |tally, number| pool.spawn(move || tally.record(number)))
+}
+
+pub fn compute<P: Pool>(load: Load) -> Sample {
+    let (pool, nanos) = (P::start(load.workers), load.work.as_nanos() as u64);
+    produce(load, |tally, number| {
+        pool.spawn(move || {
+            let start = Instant::now();
+            while start.elapsed().as_nanos() < nanos.into() {}
+            tally.record(number);
+        });
+    })
+}
+
+/// Each task captures `WORDS` copies of its number, and nothing else.
+pub fn capture<P: Pool, const WORDS: usize>(load: Load) -> Sample {
+    static TALLY: Tally = Tally::new();
+    TALLY.clear();
+    let pool = P::start(load.workers);
+    Sample::timing(load.tasks, || {
+        for number in 0..load.tasks {
+            let words = [number; WORDS];
+            pool.spawn(move || TALLY.record(*black_box(&words).last().unwrap_or(&0)));
+        }
+        TALLY.await_sum(load.tasks, if WORDS == 0 { 0 } else { sum_below(load.tasks) });
+    })
 }
 
 /// With one producer, whose `ran_on_caller` hands in a task.
@@ -78,5 +106,38 @@ pub fn submit_all<P: Pool>(load: Load) -> Sample {
     Sample::timing(load.tasks, || {
         let pending: Vec<_> = (0..load.tasks).map(|number| pool.request(move || number)).collect();
         assert_eq!(pending.into_iter().map(|get| get()).sum::<u64>(), sum_below(load.tasks));
+    })
+}
+
+pub fn invoke_all(load: Load) -> Sample {
+    let pool = Juc::start(load.workers);
+    Sample::timing(load.tasks, || {
+        let handles = pool.invoke_all((0..load.tasks).map(|number| move || number)).unwrap();
+        let results = handles.into_iter().map(|handle| handle.get().unwrap());
+        assert_eq!(results.sum::<u64>(), sum_below(load.tasks));
+    })
+}
+
+pub fn completion_service(load: Load) -> Sample {
+    let service = ExecutorCompletionService::new(Juc::start(load.workers));
+    Sample::timing(load.tasks, || {
+        (0..load.tasks).for_each(|number| drop(service.submit(move || number).unwrap()));
+        let results = (0..load.tasks).map(|_| service.take().unwrap().get().unwrap());
+        assert_eq!(results.sum::<u64>(), sum_below(load.tasks));
+    })
+}
+
+/// A pool's whole life, with a task for each worker.
+pub fn start_and_stop<P: Pool + ExecutorService>(load: Load) -> Sample {
+    Sample::timing(load.tasks, || {
+        for _ in 0..load.tasks {
+            let (pool, tally) = (P::start(load.workers), Arc::new(Tally::new()));
+            for tally in iter::repeat_n(Arc::clone(&tally), load.workers) {
+                pool.spawn(move || tally.record(0));
+            }
+            pool.shutdown();
+            pool.await_termination().unwrap();
+            assert_eq!(tally.count(), load.workers as u64);
+        }
     })
 }

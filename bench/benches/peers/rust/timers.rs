@@ -1,7 +1,7 @@
 //! Delayed tasks.
 
 use super::pools::Job;
-use super::tally::Tally;
+use super::tally::{Tally, scattered};
 use crate::sample::Sample;
 use crate::workload::Load;
 use juc::{ScheduledExecutorService, ScheduledThreadPoolExecutor};
@@ -40,20 +40,20 @@ impl TimerPool for Crate {
 }
 
 /// Under 10 ms, and in no order.
-fn scattered(number: u64) -> Duration {
-    Duration::from_micros(number * 7919 % 10_000)
+fn delay_of(number: u64) -> Duration {
+    Duration::from_micros(scattered(number, 10_000))
 }
 
 pub fn cancel<P: TimerPool>(load: Load) -> Sample {
     let (pool, tally) = (P::start(load.workers), Tally::leaked());
     let schedule = |number| {
-        pool.after(Duration::from_secs(60) + scattered(number), move || tally.record(number))
+        pool.after(Duration::from_secs(60) + delay_of(number), move || tally.record(number))
     };
     let sample = Sample::timing(load.tasks, || {
         let timers: Vec<_> = (0..load.tasks).map(schedule).collect();
         timers.into_iter().for_each(|cancel| cancel());
     });
-    assert_eq!(tally.total(), 0, "no cancelled task runs");
+    assert_eq!(tally.count(), 0, "no cancelled task runs");
     sample
 }
 
@@ -61,7 +61,7 @@ pub fn fire<P: TimerPool>(load: Load) -> Sample {
     let (pool, tally) = (P::start(load.workers), Tally::leaked());
     Sample::timing(load.tasks, || {
         for number in 0..load.tasks {
-            drop(pool.after(scattered(number), move || tally.record(number)));
+            drop(pool.after(delay_of(number), move || tally.record(number)));
         }
         tally.await_all(load.tasks);
     })

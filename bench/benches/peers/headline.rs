@@ -1,29 +1,13 @@
 //! The headline workloads, and the goal for each.
 
-use crate::rust::pools::{self, Juc, JucForkJoin};
+use crate::rust::pools::{Juc, JucForkJoin};
 use crate::rust::{forks, memory, stages, tasks, timers};
 use crate::workload::Rival::{BestCrate, Named};
-use crate::workload::{Contender, Load, Rival, Unit, Workload};
+use crate::workload::{Contender, Load, Rival, Unit, Workload, every_pool};
 
 const JDK: Rival = Named("jdk");
 
-/// Every general-purpose pool, for a repetition that is generic over the pool.
-macro_rules! every_pool {
-    ($module:ident::$repetition:ident, $java:literal, $load:expr) => {
-        vec![
-            Contender::rust("juc", $module::$repetition::<Juc>, $load),
-            Contender::java("jdk", $java, "fixed", $load),
-            Contender::java("jdk-fork-join", $java, "fork-join", $load),
-            Contender::rust("rusty_pool", $module::$repetition::<rusty_pool::ThreadPool>, $load),
-            Contender::rust("threadpool", $module::$repetition::<pools::Threadpool>, $load),
-            Contender::rust("threadfin", $module::$repetition::<threadfin::ThreadPool>, $load),
-            Contender::rust("rayon", $module::$repetition::<rayon::ThreadPool>, $load),
-            Contender::rust("tokio-blocking", $module::$repetition::<pools::TokioBlocking>, $load),
-        ]
-    };
-}
-
-pub fn headline() -> Vec<Workload> {
+pub fn all() -> Vec<Workload> {
     [queues(), timers(), stages(), forks(), memory()].into_iter().flatten().collect()
 }
 
@@ -113,7 +97,7 @@ fn forks() -> Vec<Workload> {
 
 fn memory() -> Vec<Workload> {
     let load = Load::of(1_000_000);
-    let held = |id, ours| {
+    let held = |id, ours: fn(Load) -> _| {
         let contenders =
             vec![Contender::rust("juc", ours, load), Contender::java("jdk", id, "fixed", load)];
         Workload { unit: Unit::Bytes, ..Workload::timed(id, contenders) }.goal(JDK, 1.0)
