@@ -27,6 +27,9 @@ pub(super) struct Unshared<R: Runtime> {
     newest: Cell<Option<NonNull<Link<R>>>>,
 }
 
+/// How an offer ended. `Ok` is the common case: no panic meanwhile, and the closure was never shared.
+pub(super) type Offered<U, F, T> = Result<(U, F), (Caught<U>, Fate<F, T>)>;
+
 /// What became of an offered closure.
 pub(super) enum Fate<F, T> {
     /// It was never shared, or its task was dropped.
@@ -82,15 +85,13 @@ enum Ending {
 impl<R: Runtime> Unshared<R> {
     /// Lists `fork` while `meanwhile` runs. If it has been shared by then, calls `wait` with its
     /// id until it is released, which the atomic that `wait` is given tells.
-    ///
-    /// `Ok` is the common case: `meanwhile` has returned, and `fork` was never shared.
     #[inline(always)]
     pub(super) fn offer<F: FnOnce() -> T + Send, T: Send, U>(
         &self,
         fork: F,
         meanwhile: impl FnOnce() -> U,
         wait: impl Fn(ForkId, &R::Atomic<bool>),
-    ) -> Result<(U, F), (Caught<U>, Fate<F, T>)> {
+    ) -> Offered<U, F, T> {
         let frame = Frame::<F, T, R> {
             link: Link {
                 next: Cell::new(self.newest.get()),

@@ -41,7 +41,7 @@ fn rounded(figure: f64) -> String {
 
 fn print_row([workload, peer, median, spread, ratio, note]: [&str; 6]) {
     println!(
-        "| {workload:26} | {peer:21} | {median:>11} | {spread:>17} | {ratio:>6} | {note:33} |"
+        "| {workload:32} | {peer:21} | {median:>11} | {spread:>17} | {ratio:>6} | {note:33} |"
     );
 }
 
@@ -83,5 +83,5 @@ pub fn print_tsv(workload: &Workload, standings: &[Standing]) {
 
 pub fn print_entry(workload: &Workload) {
     let names: Vec<_> = workload.contenders.iter().map(|contender| contender.name).collect();
-    println!("{:26} {}", workload.id, names.join(","));
+    println!("{:32} {}", workload.id, names.join(","));
 }
