@@ -12,7 +12,7 @@
 //! assert!(!juc::thread::is_interrupted());
 //! ```
 
-use crate::runtime::{Atomic, Container, Os, Parker, Runtime};
+use crate::runtime::{Atomic, Container, Os, Padded, Parker, Runtime};
 use crate::sync::Timeout;
 use std::error::Error;
 use std::fmt;
@@ -102,7 +102,7 @@ impl fmt::Debug for Callback {
 /// A handle with which to interrupt or wake a thread.
 #[derive(Clone, Hash)]
 #[allow(clippy::derived_hash_with_manual_eq, reason = "equal handles share the hashed fields")]
-pub struct Thread<R: Runtime = Os>(Arc<Signals<R>>);
+pub struct Thread<R: Runtime = Os>(Arc<Padded<Signals<R>>>);
 
 #[derive(Hash)]
 struct Signals<R: Runtime> {
@@ -115,7 +115,7 @@ impl<R: Runtime> Thread<R> {
     #[allow(clippy::new_without_default, reason = "no thread is the default one")]
     pub fn new() -> Self {
         let interrupted = Atomic::new("interrupted", false);
-        Self(Arc::new(Signals { interrupted, parker: Parker::new() }))
+        Self(Arc::new(Padded(Signals { interrupted, parker: Parker::new() })))
     }
 
     /// The calling thread's handle.

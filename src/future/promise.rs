@@ -186,7 +186,10 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
     #[track_caller]
     pub(super) fn wait(&self, timeout: Timeout) -> Result<State, WaitError> {
         R::scope("get", (), |()| match self.state.get() {
-            State::New | State::Completing => with_stand_in::<R, _>(|| self.await_done(timeout)),
+            State::New | State::Completing => with_stand_in::<R, _>(|| {
+                self.poll_for_end(timeout);
+                self.await_done(timeout)
+            }),
             state => Ok(state),
         })
     }
@@ -257,6 +260,13 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
         }
         self.finish_completion();
         true
+    }
+
+    /// A thread that polls is not among the waiters, so the runner has no one to wake.
+    fn poll_for_end(&self, timeout: Timeout) {
+        if !timeout.has_expired() {
+            R::spin_until(|| self.state.get() > State::Completing);
+        }
     }
 
     fn await_done(&self, timeout: Timeout) -> Result<State, WaitError> {

@@ -6,7 +6,9 @@ use super::{
     RejectionPolicy, RunState, Shared, ThreadFactory, ThreadPoolExecutor, Timers,
 };
 use crate::queue::{BlockingQueue, Guest, LinkedBlockingQueue};
-use crate::runtime::{Atomic, Container, Counter, Lock, Mutex, Os, Runtime, calling, is_own_code};
+use crate::runtime::{
+    Atomic, Container, Counter, Lock, Mutex, Os, Padded, Runtime, calling, is_own_code,
+};
 use crate::sync::Condition;
 use crate::{Failure, Limit, PanicPayload, Semantics, Task, Ticket};
 use std::sync::Arc;
@@ -215,7 +217,7 @@ impl<R: Runtime, Kind> Builder<R, Kind> {
             termination: Mutex::new("termination", Condition::default()),
             largest_pool_size: Counter::new("largest_pool_size"),
             completed_task_count: Counter::new("completed_task_count"),
-            rejected_count: Counter::new("rejected_count"),
+            rejected_count: Padded(Counter::new("rejected_count")),
             core_pool_size: Atomic::new("core_pool_size", core),
             maximum_pool_size: Atomic::new("maximum_pool_size", maximum),
             keep_alive_nanos: Atomic::new("keep_alive_nanos", stored_time(self.keep_alive)),

@@ -36,7 +36,7 @@ pub(crate) use timers::Timers;
 
 use crate::Semantics;
 use crate::queue::BlockingQueue;
-use crate::runtime::{Container, Os, Runtime};
+use crate::runtime::{Container, Os, Padded, Runtime};
 use crate::sync::Condition;
 use hooks::Hooks;
 use std::fmt;
@@ -88,7 +88,8 @@ pub struct PoolHandle<R: Runtime = Os> {
     shared: Arc<Shared<R>>,
 }
 
-/// The fields of the JDK's class.
+/// The fields of the JDK's class. Every task reads some, so they share no cache line with what is
+/// often written: the count of rejections, and that of the `Arc` around them.
 struct Shared<R: Runtime> {
     ctl: R::Atomic<Ctl>,
     queue: Arc<dyn BlockingQueue<R>>,
@@ -101,7 +102,7 @@ struct Shared<R: Runtime> {
     termination: R::Mutex<Condition<R>>,
     largest_pool_size: R::Counter,
     completed_task_count: R::Counter,
-    rejected_count: R::Counter,
+    rejected_count: Padded<R::Counter>,
     core_pool_size: R::Atomic<u32>,
     maximum_pool_size: R::Atomic<u32>,
     keep_alive_nanos: R::Atomic<u64>,

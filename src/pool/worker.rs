@@ -1,5 +1,5 @@
 use crate::Task;
-use crate::runtime::{Atomic, Counter, Mutex, Runtime};
+use crate::runtime::{Atomic, Counter, Mutex, Padded, Runtime};
 use crate::thread::Thread;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
@@ -14,7 +14,7 @@ const LOCKED: i32 = 1;
 /// Whoever can take that lock knows that the worker is idle. It is not reentrant, so that a task
 /// which shuts down or resizes its own pool does not take its own worker for idle.
 #[derive(Clone, Hash)]
-pub(super) struct Worker<R: Runtime>(Arc<Fields<R>>);
+pub(super) struct Worker<R: Runtime>(Arc<Padded<Fields<R>>>);
 
 #[derive(Hash)]
 struct Fields<R: Runtime> {
@@ -29,12 +29,12 @@ impl<R: Runtime> Worker<R> {
     pub(super) fn new(thread: Thread<R>, first_task: Option<Task<R>>) -> Self {
         let first_task = Mutex::new("first_task", first_task);
         let state = Atomic::new("worker_lock", UNSTARTED);
-        Self(Arc::new(Fields {
+        Self(Arc::new(Padded(Fields {
             thread,
             first_task,
             state,
             completed_tasks: Counter::new("completed_tasks"),
-        }))
+        })))
     }
 
     pub(super) fn thread(&self) -> &Thread<R> {

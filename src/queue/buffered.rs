@@ -1,11 +1,12 @@
 //! The locking and waiting of every queue that holds tasks.
 
 use super::BlockingQueue;
-use crate::runtime::{Mutex, Os, Runtime};
+use crate::runtime::{Hint, Mutex, Os, Padded, Runtime};
 use crate::sync::{Attempt, Condition, Timeout, WaitError, Waiter, wait_with};
 use crate::thread::Thread;
 use crate::{ConfigError, Limit, Repair, Semantics, Task, Ticket};
 use std::hash::Hash;
+use std::ops::{Deref, DerefMut};
 use std::task::Poll;
 use std::time::Duration;
 
@@ -23,7 +24,19 @@ pub trait Store<R: Runtime>: Hash + Send + 'static {
         true
     }
 
-    fn pop(&mut self) -> Result<Task<R>, NotReady>;
+    /// Whether there is a task to pop.
+    #[inline]
+    fn readiness(&self) -> Result<(), NotReady> {
+        if self.len() == 0 { Err(NotReady::Empty) } else { Ok(()) }
+    }
+
+    /// Takes the first task. There must be one.
+    fn pop(&mut self) -> Task<R>;
+
+    fn poll(&mut self) -> Option<Task<R>> {
+        self.readiness().ok().map(|()| self.pop())
+    }
+
     fn remove(&mut self, ticket: Ticket<R>) -> Option<Task<R>>;
     fn remove_cancelled(&mut self) -> Vec<Task<R>>;
     fn tickets(&self) -> Vec<Ticket<R>>;
@@ -37,7 +50,11 @@ pub enum NotReady {
 }
 
 /// A queue that holds tasks in the order of `S`. Its kinds are the aliases in [this module](super).
-pub struct BufferedQueue<S: Store<R>, R: Runtime = Os>(R::Mutex<State<S, R>>);
+pub struct BufferedQueue<S: Store<R>, R: Runtime = Os> {
+    state: Padded<R::Mutex<State<S, R>>>,
+    /// Whether it holds a task, for a taker to poll with no lock.
+    is_stocked: Padded<Hint>,
+}
 
 #[derive(Hash)]
 struct State<S, R: Runtime> {
@@ -48,6 +65,12 @@ struct State<S, R: Runtime> {
     /// The taker that waits for the head to fall due. The others wait for it.
     leader: Option<Thread<R>>,
     semantics: Semantics,
+}
+
+/// A guard that brings the hint up to date before it unlocks.
+struct Locked<'a, S: Store<R>, R: Runtime> {
+    state: <R::Mutex<State<S, R>> as Mutex<State<S, R>>>::Guard<'a>,
+    is_stocked: &'a Hint,
 }
 
 type Taken<R> = Result<Task<R>, WaitError>;
@@ -67,10 +90,21 @@ impl<S: Store<R>, R: Runtime> BufferedQueue<S, R> {
     pub(super) fn under(semantics: Semantics, tasks: S, capacity: Limit) -> Self {
         assert!(capacity != Limit::AtMost(0), "a capacity of 0 needs a SynchronousQueue");
         let (not_empty, not_full) = Default::default();
-        Self(Mutex::new(
-            "queue",
-            State { tasks, capacity, not_empty, not_full, leader: None, semantics },
-        ))
+        let state = State { tasks, capacity, not_empty, not_full, leader: None, semantics };
+        Self { state: Padded(Mutex::new("queue", state)), is_stocked: Padded(Hint::default()) }
+    }
+
+    #[inline(always)]
+    fn lock(&self) -> Locked<'_, S, R> {
+        Locked { state: self.state.lock(), is_stocked: &self.is_stocked }
+    }
+
+    /// A taker that polls is on no list, so the task that it gets costs no one a wake-up.
+    #[inline]
+    fn poll_for_stock(&self, waiter: &Waiter<'_, R>) {
+        if !waiter.left().has_expired() {
+            R::spin_until(|| self.is_stocked.get() || waiter.thread().is_interrupted());
+        }
     }
 
     /// Makes `change` under the lock, and then wakes whom it says.
@@ -79,11 +113,11 @@ impl<S: Store<R>, R: Runtime> BufferedQueue<S, R> {
         name: &'static str,
         change: impl Fn(&mut State<S, R>) -> (O, Wake<R>) + Sync,
     ) -> O {
-        R::scope(name, (), |()| Wake::after(R::scope("", (), |()| change(&mut self.0.lock()))))
+        R::scope(name, (), |()| Wake::after(R::scope("", (), |()| change(&mut self.lock()))))
     }
 
     pub(super) fn look<O: Hash>(&self, name: &'static str, look: impl Fn(&S) -> O + Sync) -> O {
-        R::scope(name, (), |()| look(&self.0.lock().tasks))
+        R::scope(name, (), |()| look(&self.state.lock().tasks))
     }
 
     pub(super) fn take_out<O: Hash>(
@@ -100,6 +134,7 @@ impl<S: Store<R>, R: Runtime> State<S, R> {
         Limit::AtMost(self.tasks.len()) < self.capacity
     }
 
+    #[inline(always)]
     fn added(&mut self, ticket: Ticket<R>) -> Wake<R> {
         let taker = self.tasks.is_news(ticket).then(|| {
             // The JDK elects another leader. This one stays, and sets its timer afresh.
@@ -112,17 +147,18 @@ impl<S: Store<R>, R: Runtime> State<S, R> {
     }
 
     /// One round of `take`.
+    #[inline(always)]
     fn try_take(&mut self, waiter: &Waiter<'_, R>) -> Attempt<(Taken<R>, Wake<R>), ()> {
         self.leader.take_if(|leader| leader == waiter.thread());
         let mut head_delay = Timeout::Never;
-        let pop = || {
-            let task = self.tasks.pop();
-            if let Err(NotReady::DueIn(delay)) = task {
+        let is_ready = || {
+            let readiness = self.tasks.readiness();
+            if let Err(NotReady::DueIn(delay)) = readiness {
                 head_delay = delay.into();
             }
-            task.ok()
+            readiness.ok()
         };
-        let Poll::Ready(result) = self.not_empty.poll_interruptibly(waiter, pop) else {
+        let Poll::Ready(ready) = self.not_empty.poll_interruptibly(waiter, is_ready) else {
             // One whose own time runs out first cannot lead. As it leaves, it wakes the next.
             if head_delay == Timeout::Never || head_delay > waiter.left() || self.leader.is_some() {
                 return Attempt::Wait((), Timeout::Never);
@@ -130,12 +166,14 @@ impl<S: Store<R>, R: Runtime> State<S, R> {
             self.leader = Some(waiter.thread().clone());
             return Attempt::Wait((), head_delay);
         };
+        let result = ready.map(|()| self.tasks.pop());
         let needs_leader = S::HOLDS_BACK && self.leader.is_none() && self.tasks.len() > 0;
         let taker = if needs_leader { self.not_empty.signal() } else { None };
         Attempt::Done((result, Wake { taker, ..self.made_room() }))
     }
 
     /// One putter is enough: having added its task, it comes here and wakes the next.
+    #[inline(always)]
     fn made_room(&mut self) -> Wake<R> {
         Wake { taker: None, putter: if self.has_room() { self.not_full.signal() } else { None } }
     }
@@ -144,31 +182,65 @@ impl<S: Store<R>, R: Runtime> State<S, R> {
 impl<R: Runtime> Wake<R> {
     const NO_ONE: Self = Self { taker: None, putter: None };
 
+    #[inline(always)]
     fn after<O>((result, wake): (O, Self)) -> O {
-        wake.taker.iter().chain(&wake.putter).for_each(Thread::unpark);
+        wake.unpark();
         result
+    }
+
+    #[inline(always)]
+    fn unpark(self) {
+        if let Some(taker) = self.taker {
+            taker.unpark();
+        }
+        if let Some(putter) = self.putter {
+            putter.unpark();
+        }
+    }
+}
+
+impl<S: Store<R>, R: Runtime> Deref for Locked<'_, S, R> {
+    type Target = State<S, R>;
+
+    fn deref(&self) -> &State<S, R> {
+        &self.state
+    }
+}
+
+impl<S: Store<R>, R: Runtime> DerefMut for Locked<'_, S, R> {
+    fn deref_mut(&mut self) -> &mut State<S, R> {
+        &mut self.state
+    }
+}
+
+impl<S: Store<R>, R: Runtime> Drop for Locked<'_, S, R> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.is_stocked.set(self.state.tasks.len() > 0);
     }
 }
 
 impl<S: Store<R>, R: Runtime> BlockingQueue<R> for BufferedQueue<S, R> {
     fn offer(&self, task: Task<R>) -> Result<Ticket<R>, Task<R>> {
         R::scope("queue.offer", task, |task| {
-            Wake::after(R::scope("", task, |task| {
-                let state = &mut *self.0.lock();
+            let (ticket, wake) = R::scope("", task, |task| {
+                let state = &mut *self.lock();
                 if !state.has_room() {
-                    return (Err(task), Wake::NO_ONE);
+                    return Err(task);
                 }
                 let ticket = task.ticket();
                 state.tasks.make_place_for(&task)(task);
-                (Ok(ticket), state.added(ticket))
-            }))
+                Ok((ticket, state.added(ticket)))
+            })?;
+            wake.unpark();
+            Ok(ticket)
         })
     }
 
     fn put(&self, task: Task<R>, timeout: Timeout) -> Result<Ticket<R>, (Task<R>, WaitError)> {
         R::scope("queue.put", task, |task| {
             Wake::after(wait_with("", timeout, task, |task, waiter| {
-                let state = &mut *self.0.lock();
+                let state = &mut *self.lock();
                 let room = state.has_room().then_some(());
                 match state.not_full.poll_interruptibly(waiter, || room) {
                     Poll::Pending => Attempt::Wait(task, Timeout::Never),
@@ -184,12 +256,15 @@ impl<S: Store<R>, R: Runtime> BlockingQueue<R> for BufferedQueue<S, R> {
     }
 
     fn poll(&self) -> Option<Task<R>> {
-        self.take_out("queue.poll", |tasks| tasks.pop().ok())
+        self.take_out("queue.poll", S::poll)
     }
 
     fn take(&self, timeout: Timeout) -> Result<Task<R>, WaitError> {
         R::scope("queue.take", (), |()| {
-            Wake::after(wait_with("", timeout, (), |(), waiter| self.0.lock().try_take(waiter)))
+            Wake::after(wait_with("", timeout, (), |(), waiter| {
+                self.poll_for_stock(waiter);
+                self.lock().try_take(waiter)
+            }))
         })
     }
 
@@ -202,7 +277,7 @@ impl<S: Store<R>, R: Runtime> BlockingQueue<R> for BufferedQueue<S, R> {
     }
 
     fn drain(&self) -> Vec<Task<R>> {
-        self.take_out("queue.drain", |tasks| std::iter::from_fn(|| tasks.pop().ok()).collect())
+        self.take_out("queue.drain", |tasks| std::iter::from_fn(|| tasks.poll()).collect())
     }
 
     fn tickets(&self) -> Vec<Ticket<R>> {
@@ -218,7 +293,7 @@ impl<S: Store<R>, R: Runtime> BlockingQueue<R> for BufferedQueue<S, R> {
     }
 
     fn capacity(&self) -> Limit {
-        R::scope("queue.capacity", (), |()| self.0.lock().capacity)
+        R::scope("queue.capacity", (), |()| self.state.lock().capacity)
     }
 
     fn set_capacity(&self, capacity: Limit) -> Result<(), ConfigError> {

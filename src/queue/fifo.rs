@@ -1,8 +1,9 @@
-use super::buffered::{BufferedQueue, NotReady, Store};
+use super::buffered::{BufferedQueue, Store};
+use super::chunked::Chunked;
+use super::index::{Index, SHORT_SCAN};
 use crate::runtime::{Os, Runtime};
 use crate::{Limit, Task, Ticket};
-use std::collections::VecDeque;
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 /// A first-in, first-out queue whose memory grows and shrinks with its contents.
@@ -12,11 +13,13 @@ pub type LinkedBlockingQueue<R = Os> = BufferedQueue<Fifo<OnDemand, R>, R>;
 pub type ArrayBlockingQueue<R = Os> = BufferedQueue<Fifo<UpFront, R>, R>;
 
 /// The order of both FIFO kinds, which differ only in when they take memory.
-#[derive(Hash)]
 pub struct Fifo<Memory, R: Runtime = Os> {
-    tasks: VecDeque<Task<R>>,
-    /// The buffer never shrinks below this many tasks.
-    reserved: usize,
+    /// A task that is removed from the middle leaves a gap.
+    line: Chunked<Option<Task<R>>>,
+    len: usize,
+    /// How many places have left the front. The index counts from the first of them, and wraps.
+    passed: usize,
+    index: Index<R>,
     memory: PhantomData<Memory>,
 }
 
@@ -27,9 +30,6 @@ pub enum OnDemand {}
 /// Memory that is taken once.
 #[derive(Hash)]
 pub enum UpFront {}
-
-/// Below this many tasks, giving memory back costs more than it saves.
-const SMALL_BUFFER: usize = 1024;
 
 impl<R: Runtime> LinkedBlockingQueue<R> {
     /// A queue for at most `capacity` tasks.
@@ -53,68 +53,101 @@ impl<R: Runtime> ArrayBlockingQueue<R> {
 
 impl<Memory, R: Runtime> Fifo<Memory, R> {
     fn reserving(tasks: usize) -> Self {
-        Self {
-            tasks: VecDeque::with_capacity(tasks),
-            reserved: tasks.max(SMALL_BUFFER),
-            memory: PhantomData,
-        }
+        let line = Chunked::reserving(tasks);
+        Self { line, len: 0, passed: 0, index: Index::UNBUILT, memory: PhantomData }
     }
 
-    /// Gives back memory that a burst has left unused.
-    fn trim(&mut self) {
-        if self.tasks.capacity() > self.reserved && self.tasks.len() < self.tasks.capacity() / 8 {
-            self.tasks.shrink_to(self.reserved.max(self.tasks.len() * 2));
+    fn tasks(&self) -> impl Iterator<Item = &Task<R>> {
+        self.line.iter().flatten()
+    }
+
+    fn place_of(&mut self, ticket: Ticket<R>) -> Option<usize> {
+        if !self.index.is_built() {
+            // `execute` withdraws a new task, and users tend to cancel old ones.
+            let is_it = |task: &Option<Task<R>>| task.as_ref().map(Task::ticket) == Some(ticket);
+            let from_back = self.line.iter().rev().take(SHORT_SCAN).position(is_it);
+            let place = from_back
+                .map(|behind| self.line.len() - 1 - behind)
+                .or_else(|| self.line.iter().take(SHORT_SCAN).position(is_it));
+            if place.is_some() || self.line.len() <= 2 * SHORT_SCAN {
+                return place;
+            }
         }
+        let all = self.line.iter().enumerate().filter_map(|(place, task)| {
+            Some((task.as_ref()?.ticket(), self.passed.wrapping_add(place)))
+        });
+        Some(self.index.take(ticket, self.len, all)?.wrapping_sub(self.passed))
+    }
+
+    /// Closes every gap, and takes out the tasks that are `unwanted`.
+    fn sweep(&mut self, unwanted: impl Fn(&Task<R>) -> bool) -> Vec<Task<R>> {
+        self.index = Index::UNBUILT;
+        let mut taken = Vec::new();
+        for _ in 0..self.line.len() {
+            match self.line.pop_front().flatten() {
+                Some(task) if unwanted(&task) => taken.push(task),
+                Some(task) => self.line.push_back(Some(task)),
+                None => {}
+            }
+        }
+        self.len -= taken.len();
+        taken
     }
 }
 
-impl<Memory: Hash + Send + 'static, R: Runtime> Store<R> for Fifo<Memory, R> {
+impl<Memory: Send + 'static, R: Runtime> Store<R> for Fifo<Memory, R> {
+    #[inline]
     fn make_place_for<'a>(&'a mut self, _: &Task<R>) -> impl FnOnce(Task<R>) + use<'a, Memory, R> {
-        |task| self.tasks.push_back(task)
+        #[inline(always)]
+        |task| {
+            if self.index.is_built() {
+                self.index.added(task.ticket(), self.passed.wrapping_add(self.line.len()));
+            }
+            self.line.push_back(Some(task));
+            self.len += 1;
+        }
     }
 
-    fn pop(&mut self) -> Result<Task<R>, NotReady> {
-        self.trim();
-        self.tasks.pop_front().ok_or(NotReady::Empty)
+    #[inline(always)]
+    fn pop(&mut self) -> Task<R> {
+        loop {
+            let first = self.line.pop_front().expect("the queue is not empty");
+            self.passed = self.passed.wrapping_add(1);
+            if let Some(task) = first {
+                self.index.removed(task.ticket());
+                self.len -= 1;
+                return task;
+            }
+        }
     }
 
     fn remove(&mut self, ticket: Ticket<R>) -> Option<Task<R>> {
-        self.trim();
-        remove_from(&mut self.tasks, ticket)
+        let place = self.place_of(ticket)?;
+        let task = self.line.get_mut(place)?.take()?;
+        self.len -= 1;
+        if self.len < self.line.len() / 2 {
+            self.sweep(|_| false);
+        }
+        Some(task)
     }
 
     fn remove_cancelled(&mut self) -> Vec<Task<R>> {
-        let mut cancelled = Vec::new();
-        move_cancelled(&mut self.tasks, &mut cancelled);
-        self.trim();
-        cancelled
+        self.sweep(Task::is_cancelled)
     }
 
     fn tickets(&self) -> Vec<Ticket<R>> {
-        self.tasks.iter().map(Task::ticket).collect()
+        self.tasks().map(Task::ticket).collect()
     }
 
     fn len(&self) -> usize {
-        self.tasks.len()
+        self.len
     }
 }
 
-/// Looks from both ends: `execute` withdraws a new task, and users tend to cancel old ones.
-pub(super) fn remove_from<R: Runtime>(
-    tasks: &mut VecDeque<Task<R>>,
-    ticket: Ticket<R>,
-) -> Option<Task<R>> {
-    let mut places = (0..tasks.len().div_ceil(2)).flat_map(|n| [tasks.len() - 1 - n, n]);
-    let place = places.find(|&place| tasks[place].ticket() == ticket)?;
-    tasks.remove(place)
-}
-
-pub(super) fn move_cancelled<R: Runtime>(
-    tasks: &mut VecDeque<Task<R>>,
-    cancelled: &mut Vec<Task<R>>,
-) {
-    for _ in 0..tasks.len() {
-        let Some(task) = tasks.pop_front() else { return };
-        if task.is_cancelled() { cancelled.push(task) } else { tasks.push_back(task) }
+/// All that it will ever do follows from its tasks and their order, wherever the gaps are.
+impl<Memory, R: Runtime> Hash for Fifo<Memory, R> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.len.hash(state);
+        self.tasks().for_each(|task| task.hash(state));
     }
 }

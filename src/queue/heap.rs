@@ -1,55 +1,45 @@
-//! The order of a delay queue: a binary min-heap from which any task can be taken by its ticket.
+//! The order of a delay queue.
 
 use super::buffered::{NotReady, Store};
+use super::shelf::{Shelf, Slot};
 use crate::runtime::Runtime;
 use crate::{Task, Ticket};
-use std::hash::{BuildHasherDefault, Hash, Hasher};
+use std::cmp::{Ordering, Reverse};
+use std::collections::{BinaryHeap, VecDeque};
+use std::hash::{Hash, Hasher};
 use std::time::Duration;
-
-/// Below this many tasks, giving memory back costs more than it saves.
-const SMALL_HEAP: usize = 256;
 
 /// Among tasks that are due together, those with no sequence number come after those with one.
 const FIRST_ARRIVAL: u64 = 1 << 63;
 
-#[allow(clippy::disallowed_types, reason = "it is never iterated")]
-type Index<R> = std::collections::HashMap<Ticket<R>, usize, BuildHasherDefault<Spread>>;
-
 /// Tasks by due time, and in the order of their submission among equals.
+// The least entry is never stale.
 pub struct TimerHeap<R: Runtime> {
-    /// Small, so that sifting moves no task and touches few cache lines.
-    heap: Vec<Entry>,
-    slots: Vec<Slot<R>>,
-    /// The place in `slots` of each task.
-    index: Index<R>,
+    /// Entries that came in order, as timeouts of one length do, and so need no sifting.
+    sorted: VecDeque<Entry>,
+    heap: BinaryHeap<Reverse<Entry>>,
+    tasks: Shelf<R>,
     arrivals: u64,
 }
 
-#[derive(Clone, Copy)]
+/// The due time is in two fields because a `Duration` has padding, which the slot can use.
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Entry {
-    key: (Duration, u64),
-    slot: usize,
-}
-
-struct Slot<R: Runtime> {
-    task: Task<R>,
-    /// The JDK's `heapIndex`.
-    place: usize,
+    seconds: u64,
+    nanos: u32,
+    sequence: u64,
+    slot: Slot,
 }
 
 impl<R: Runtime> TimerHeap<R> {
     pub(super) fn new() -> Self {
-        Self {
-            heap: Vec::new(),
-            slots: Vec::new(),
-            index: Index::default(),
-            arrivals: FIRST_ARRIVAL,
-        }
+        let (sorted, heap) = Default::default();
+        Self { sorted, heap, tasks: Shelf::new(), arrivals: FIRST_ARRIVAL }
     }
 
     /// The task that is due first.
     pub(super) fn head(&self) -> Option<&Task<R>> {
-        self.heap.first().map(|entry| &self.slots[entry.slot].task)
+        self.tasks.get(self.least()?.slot)
     }
 
     pub(super) fn remove_if(&mut self, unwanted: impl Fn(&Task<R>) -> bool) -> Vec<Task<R>> {
@@ -58,73 +48,55 @@ impl<R: Runtime> TimerHeap<R> {
         tickets.into_iter().filter_map(|ticket| self.remove(ticket)).collect()
     }
 
-    fn in_order(&self) -> impl ExactSizeIterator<Item = &Task<R>> {
-        let mut entries = self.heap.clone();
-        entries.sort_unstable_by_key(|entry| entry.key);
-        entries.into_iter().map(|entry| &self.slots[entry.slot].task)
+    fn in_order(&self) -> impl Iterator<Item = &Task<R>> {
+        let mut entries: Vec<_> = self.heap.iter().map(|entry| entry.0).collect();
+        entries.extend(&self.sorted);
+        entries.sort_unstable();
+        entries.into_iter().filter_map(|entry| self.tasks.get(entry.slot))
     }
 
     fn push(&mut self, task: Task<R>) {
         self.arrivals += 1;
         let order = task.order();
-        let key = (order.due.unwrap_or_default(), order.sequence.unwrap_or(self.arrivals));
-        let (entry, place) = (Entry { key, slot: self.slots.len() }, self.heap.len());
-        self.index.insert(task.ticket(), entry.slot);
-        self.slots.push(Slot { task, place });
-        self.heap.push(entry);
-        self.sift_up(place, entry);
-    }
-
-    /// The caller has taken the task out of the index.
-    fn take_out(&mut self, slot: usize) -> Task<R> {
-        let Slot { task, place } = self.slots.swap_remove(slot);
-        if let Some(moved) = self.slots.get(slot) {
-            self.heap[moved.place].slot = slot;
-            self.index.insert(moved.task.ticket(), slot);
-        }
-        self.heap.swap_remove(place);
-        if let Some(&last) = self.heap.get(place) {
-            let place = self.sift_down(place, last);
-            self.sift_up(place, last);
-        }
-        self.trim();
-        task
-    }
-
-    fn sift_up(&mut self, mut place: usize, entry: Entry) {
-        while place > 0 && entry.key < self.heap[(place - 1) / 2].key {
-            self.put(place, self.heap[(place - 1) / 2]);
-            place = (place - 1) / 2;
-        }
-        self.put(place, entry);
-    }
-
-    /// Returns the place that it has cleared for `entry`.
-    fn sift_down(&mut self, mut place: usize, entry: Entry) -> usize {
-        loop {
-            let children = 2 * place + 1..self.heap.len().min(2 * place + 3);
-            match children.min_by_key(|&child| self.heap[child].key) {
-                Some(child) if self.heap[child].key < entry.key => {
-                    self.put(place, self.heap[child]);
-                    place = child;
-                }
-                _ => return place,
-            }
+        let due = order.due.unwrap_or_default();
+        let entry = Entry {
+            seconds: due.as_secs(),
+            nanos: due.subsec_nanos(),
+            sequence: order.sequence.unwrap_or(self.arrivals),
+            slot: self.tasks.put(task),
+        };
+        if self.sorted.back().is_none_or(|last| *last < entry) {
+            self.sorted.push_back(entry);
+        } else {
+            self.heap.push(Reverse(entry));
         }
     }
 
-    fn put(&mut self, place: usize, entry: Entry) {
-        self.heap[place] = entry;
-        self.slots[entry.slot].place = place;
+    fn least(&self) -> Option<Entry> {
+        let firsts = self.sorted.front().into_iter().chain(self.heap.peek().map(|entry| &entry.0));
+        firsts.min().copied()
     }
 
-    /// Gives back memory that a burst has left unused.
-    fn trim(&mut self) {
-        if self.heap.capacity() > SMALL_HEAP && self.heap.len() < self.heap.capacity() / 8 {
-            let room = SMALL_HEAP.max(self.heap.len() * 2);
-            self.heap.shrink_to(room);
-            self.slots.shrink_to(room);
-            self.index.shrink_to(room);
+    fn release(&mut self, least: Entry) -> Option<Task<R>> {
+        if self.sorted.pop_front_if(|first| first.slot == least.slot).is_none() {
+            self.heap.pop();
+        }
+        self.tasks.release(least.slot)
+    }
+
+    /// Follows each removal.
+    fn drop_stale_entries(&mut self) {
+        if self.tasks.is_sparse() {
+            let mut rehouse = self.tasks.compact();
+            let mut heap = std::mem::take(&mut self.heap).into_vec();
+            heap.retain_mut(|entry| rehouse(&mut entry.0.slot));
+            heap.shrink_to_fit();
+            self.heap = heap.into();
+            self.sorted.retain_mut(|entry| rehouse(&mut entry.slot));
+            self.sorted.shrink_to_fit();
+        }
+        while let Some(stale) = self.least().filter(|least| self.tasks.get(least.slot).is_none()) {
+            self.release(stale);
         }
     }
 }
@@ -140,18 +112,23 @@ impl<R: Runtime> Store<R> for TimerHeap<R> {
         self.head().is_some_and(|head| head.ticket() == ticket)
     }
 
-    fn pop(&mut self) -> Result<Task<R>, NotReady> {
-        let &Entry { key: (due, _), slot } = self.heap.first().ok_or(NotReady::Empty)?;
+    fn readiness(&self) -> Result<(), NotReady> {
+        let least = self.least().ok_or(NotReady::Empty)?;
+        let due = Duration::new(least.seconds, least.nanos);
         let delay = if due.is_zero() { due } else { due.saturating_sub(R::now()) };
-        if !delay.is_zero() {
-            return Err(NotReady::DueIn(delay));
-        }
-        self.index.remove(&self.slots[slot].task.ticket());
-        Ok(self.take_out(slot))
+        if delay.is_zero() { Ok(()) } else { Err(NotReady::DueIn(delay)) }
+    }
+
+    fn pop(&mut self) -> Task<R> {
+        let task = self.least().and_then(|least| self.release(least));
+        self.drop_stale_entries();
+        task.expect("the queue is not empty")
     }
 
     fn remove(&mut self, ticket: Ticket<R>) -> Option<Task<R>> {
-        self.index.remove(&ticket).map(|slot| self.take_out(slot))
+        let task = self.tasks.remove(ticket)?;
+        self.drop_stale_entries();
+        Some(task)
     }
 
     fn remove_cancelled(&mut self) -> Vec<Task<R>> {
@@ -163,32 +140,33 @@ impl<R: Runtime> Store<R> for TimerHeap<R> {
     }
 
     fn len(&self) -> usize {
-        self.heap.len()
+        self.tasks.len()
     }
 }
 
 /// All that it will ever do follows from its tasks and their order, whatever the heap's shape.
 impl<R: Runtime> Hash for TimerHeap<R> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.heap.len().hash(state);
+        self.len().hash(state);
         self.in_order().for_each(|task| task.hash(state));
     }
 }
 
-/// Fibonacci hashing. Tickets are made by the runtime, so no one can choose ones that collide.
-#[derive(Default)]
-struct Spread(u64);
-
-impl Hasher for Spread {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+impl Ord for Entry {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        // One wide comparison has no branch to mispredict.
+        let due = |entry: &Self| u128::from(entry.seconds) << 64 | u128::from(entry.nanos);
+        match due(self).cmp(&due(other)) {
+            Ordering::Equal => (self.sequence, self.slot).cmp(&(other.sequence, other.slot)),
+            unequal => unequal,
+        }
     }
+}
 
-    fn write_u64(&mut self, word: u64) {
-        self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0.rotate_left(26)
+impl PartialOrd for Entry {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }

@@ -3,12 +3,15 @@
 //! They behave as the JDK's do, but are not ports of their insides.
 
 mod buffered;
+mod chunked;
 mod delay;
 mod fifo;
 mod guest;
 mod handoff;
 mod heap;
+mod index;
 mod priority;
+mod shelf;
 
 pub use buffered::BufferedQueue;
 pub use delay::DelayQueue;

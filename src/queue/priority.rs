@@ -1,5 +1,5 @@
-use super::buffered::{BufferedQueue, NotReady, Store};
-use super::fifo::{move_cancelled, remove_from};
+use super::buffered::{BufferedQueue, Store};
+use super::shelf::{Shelf, Slot};
 use crate::runtime::{Os, Runtime};
 use crate::{Limit, Task, Ticket};
 use std::cmp::Ordering;
@@ -27,20 +27,17 @@ type Comparator = dyn Fn(&i64, &i64) -> Ordering + Send + Sync;
 /// The order of a [`PriorityBlockingQueue`].
 // Only `make_place_for` compares ranks, and before it changes anything. So a comparison that panics
 // leaves the tasks as they were.
-#[derive(Hash)]
 pub struct ByPriority<R: Runtime> {
     ranking: Ranking,
     /// No run is empty.
-    runs: BTreeMap<Rank, VecDeque<Task<R>>>,
-    len: usize,
+    runs: BTreeMap<Rank, VecDeque<Slot>>,
+    tasks: Shelf<R>,
 }
 
 #[derive(Clone)]
 struct Ranking(Option<Arc<Comparator>>);
 
 /// A priority that compares as its queue says.
-#[derive(Hash)]
-#[allow(clippy::derived_hash_with_manual_eq, reason = "the hash is a model's, not a map's")]
 struct Rank(i64, Ranking);
 
 impl<R: Runtime> PriorityBlockingQueue<R> {
@@ -68,61 +65,71 @@ impl<R: Runtime> PriorityBlockingQueue<R> {
 
 impl<R: Runtime> ByPriority<R> {
     fn new(comparator: Option<Arc<Comparator>>) -> Self {
-        Self { ranking: Ranking(comparator), runs: BTreeMap::new(), len: 0 }
+        Self { ranking: Ranking(comparator), runs: BTreeMap::new(), tasks: Shelf::new() }
+    }
+
+    fn in_order(&self) -> impl Iterator<Item = &Task<R>> {
+        self.runs.values().flatten().filter_map(|&slot| self.tasks.get(slot))
+    }
+
+    fn compact_if_sparse(&mut self) {
+        if self.tasks.is_sparse() {
+            let mut rehouse = self.tasks.compact();
+            self.runs.retain(|_, run| {
+                run.retain_mut(&mut rehouse);
+                run.shrink_to_fit();
+                !run.is_empty()
+            });
+        }
     }
 }
 
 impl<R: Runtime> Store<R> for ByPriority<R> {
     fn make_place_for<'a>(&'a mut self, task: &Task<R>) -> impl FnOnce(Task<R>) + use<'a, R> {
         let run = self.runs.entry(Rank(task.priority(), self.ranking.clone()));
-        self.len += 1;
-        |task| run.or_insert_with(|| VecDeque::with_capacity(1)).push_back(task)
+        |task| run.or_default().push_back(self.tasks.put(task))
     }
 
-    fn pop(&mut self) -> Result<Task<R>, NotReady> {
-        let mut run = self.runs.first_entry().ok_or(NotReady::Empty)?;
-        let task = run.get_mut().pop_front().ok_or(NotReady::Empty)?;
-        if run.get().is_empty() {
-            run.remove();
+    fn pop(&mut self) -> Task<R> {
+        self.compact_if_sparse();
+        loop {
+            let mut run = self.runs.first_entry().expect("the queue is not empty");
+            let slot = run.get_mut().pop_front();
+            if run.get().is_empty() {
+                run.remove();
+            }
+            if let Some(task) = slot.and_then(|slot| self.tasks.release(slot)) {
+                return task;
+            }
         }
-        self.len -= 1;
-        Ok(task)
     }
 
     fn remove(&mut self, ticket: Ticket<R>) -> Option<Task<R>> {
-        let (task, emptied) = self
-            .runs
-            .values_mut()
-            .find_map(|run| Some((remove_from(run, ticket)?, run.is_empty())))?;
-        if emptied {
-            self.runs.extract_if(.., |_, run| run.is_empty()).next();
-        }
-        self.len -= 1;
-        Some(task)
+        self.compact_if_sparse();
+        self.tasks.remove(ticket)
     }
 
     fn remove_cancelled(&mut self) -> Vec<Task<R>> {
-        let mut cancelled = Vec::new();
-        self.runs.retain(|_, run| {
-            move_cancelled(run, &mut cancelled);
-            !run.is_empty()
-        });
-        self.len -= cancelled.len();
-        cancelled
+        let tickets: Vec<_> =
+            self.in_order().filter(|task| task.is_cancelled()).map(Task::ticket).collect();
+        tickets.into_iter().filter_map(|ticket| self.remove(ticket)).collect()
     }
 
     fn tickets(&self) -> Vec<Ticket<R>> {
-        self.runs.values().flatten().map(Task::ticket).collect()
+        self.in_order().map(Task::ticket).collect()
     }
 
     fn len(&self) -> usize {
-        self.len
+        self.tasks.len()
     }
 }
 
-/// A queue's comparator never changes.
-impl Hash for Ranking {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
+/// Each task has its priority, and a queue's comparator never changes.
+impl<R: Runtime> Hash for ByPriority<R> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.len().hash(state);
+        self.in_order().for_each(|task| task.hash(state));
+    }
 }
 
 impl Ord for Rank {

@@ -24,6 +24,7 @@ mod guest;
 mod lending;
 mod opaque;
 mod os;
+mod padded;
 mod primitives;
 
 pub use ambient::{Commons, Locals};
@@ -33,7 +34,8 @@ pub use guest::{is_own_code, is_own_source};
 pub use lending::{CheckedCell, Lease};
 pub(crate) use opaque::Opaque;
 pub use os::Os;
-pub(crate) use os::Serial;
+pub(crate) use os::{Hint, Serial};
+pub(crate) use padded::Padded;
 pub use primitives::{Atomic, Counter, Lock, Mutex, Parker, Word};
 
 use crate::thread::{Thread, ThreadSpec};

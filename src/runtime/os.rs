@@ -1,19 +1,27 @@
 //! Real threads and the real clock: the one place in the library that may use std's.
 #![allow(clippy::disallowed_types, clippy::disallowed_methods)]
 
+mod mutex;
+mod parker;
+mod spin;
+
 use super::lending::{OsCell, OsLease};
 use super::{Atomic, Commons, Counter, Locals, Lock, Mutex, Parker, Runtime, Word};
 use crate::failure::contain;
 use crate::thread::{Thread, ThreadSpec};
+use mutex::OsMutex;
+use parker::OsParker;
+use spin::spin_until;
 use std::cell::{Cell, OnceCell};
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::num::NonZero;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{self, Arc, Condvar, LazyLock, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
+use std::sync::{Arc, Condvar, LazyLock, Mutex as StdMutex, MutexGuard, PoisonError};
+use std::thread::LocalKey;
 use std::time::{Duration, Instant};
-use std::{hint, io, ptr, thread};
+use std::{io, ptr, thread};
 
 /// The operating system's threads and monotonic clock. Every executor's default runtime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,11 +29,6 @@ pub enum Os {}
 
 /// Threads take identities in blocks, so that making a task touches no shared cache line.
 const IDENTITY_BLOCK: u64 = 1 << 16;
-
-/// `spin_until` pauses this often, twice as long each time, and then yields this often. Together
-/// they take about as long as waking a thread does.
-const SPINS: u32 = 5;
-const YIELDS: u32 = 24;
 
 thread_local! {
     static CURRENT: OnceCell<Thread> = const { OnceCell::new() };
@@ -74,9 +77,9 @@ unsafe impl Runtime for Os {
             builder = builder.stack_size(bytes);
         }
         // std drops the closure when it cannot start a thread, so the input travels beside it.
-        let ours = Arc::new(sync::Mutex::new(Some(input)));
+        let ours = Arc::new(StdMutex::new(Some(input)));
         let theirs = Arc::clone(&ours);
-        let claim = |parcel: Arc<sync::Mutex<Option<I>>>| {
+        let claim = |parcel: Arc<StdMutex<Option<I>>>| {
             lock(&parcel).take().expect("only a started thread or a failed start takes the input")
         };
         let run = move || {
@@ -95,28 +98,18 @@ unsafe impl Runtime for Os {
         started.map_err(|error| (error, claim(ours)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_current<T>(f: impl FnOnce(&Thread) -> T) -> T {
-        // A pool kept in a thread-local can be dropped after `CURRENT` is gone.
-        if CURRENT.try_with(|_| ()).is_err() {
-            return f(&Thread::new());
-        }
-        CURRENT.with(|current| f(current.get_or_init(Thread::new)))
+        with_local(
+            &CURRENT,
+            #[inline(always)]
+            |current| f(current.get_or_init(Thread::new)),
+        )
     }
 
     #[inline(always)]
     fn with_locals<T>(f: impl FnOnce(&Locals<Self>) -> T) -> T {
-        #[cold]
-        #[inline(never)]
-        fn with_stand_in<T>(f: impl FnOnce(&Locals<Os>) -> T) -> T {
-            f(&Locals::default())
-        }
-        match LOCALS.try_with(ptr::from_ref) {
-            // SAFETY: a thread-local that is alive is destroyed only after the calls that its thread
-            // is in have returned. `LocalKey::with` says the same, but is not inlined into `join`.
-            Ok(locals) => f(unsafe { &*locals }),
-            Err(_) => with_stand_in(f),
-        }
+        with_local(&LOCALS, f)
     }
 
     #[inline]
@@ -129,25 +122,38 @@ unsafe impl Runtime for Os {
         thread::available_parallelism().map_or(1, NonZero::get)
     }
 
+    #[inline]
     fn now() -> Duration {
         static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
         ORIGIN.elapsed()
     }
 
+    #[inline]
     fn spin_until(is_ready: impl Fn() -> bool) -> bool {
-        (0..SPINS + YIELDS).any(|round| {
-            if round < SPINS {
-                (0..2 << round).for_each(|_| hint::spin_loop());
-            } else {
-                thread::yield_now();
-            }
-            is_ready()
-        })
+        spin_until(is_ready)
     }
 }
 
+/// `LocalKey::with`, but inlined, and with a stand-in for a local that is gone: a pool kept in
+/// another thread-local can be dropped after it.
+#[inline(always)]
+#[allow(unsafe_code)]
+fn with_local<L: Default, T>(key: &'static LocalKey<L>, f: impl FnOnce(&L) -> T) -> T {
+    #[cold]
+    fn stand_in<L: Default>() -> Box<L> {
+        Box::default()
+    }
+    let mut spare = None;
+    f(match key.try_with(ptr::from_ref) {
+        // SAFETY: a thread-local that is alive is destroyed only after the calls that its thread
+        // is in have returned.
+        Ok(local) => unsafe { &*local },
+        Err(_) => spare.insert(stand_in()),
+    })
+}
+
 #[inline]
-pub(super) fn lock<T>(mutex: &sync::Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &StdMutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -162,6 +168,25 @@ impl Serial {
 
     pub(crate) fn next(&self) -> u64 {
         self.0.fetch_add(1, Relaxed)
+    }
+}
+
+/// A flag that no checker sees. Only [`Runtime::spin_until`] may read it, which no model runs.
+#[derive(Default)]
+pub(crate) struct Hint(AtomicBool);
+
+impl Hint {
+    #[inline]
+    pub(crate) fn get(&self) -> bool {
+        self.0.load(SeqCst)
+    }
+
+    /// Leaves the cache line shared if there is no change.
+    #[inline]
+    pub(crate) fn set(&self, value: bool) {
+        if self.get() != value {
+            self.0.store(value, SeqCst);
+        }
     }
 }
 
@@ -224,23 +249,8 @@ impl Counter for OsAtomic<u64> {
     }
 }
 
-pub struct OsMutex<T>(sync::Mutex<T>);
-
-impl<T: Send + 'static> Mutex<T> for OsMutex<T> {
-    type Guard<'a> = MutexGuard<'a, T>;
-
-    fn new(_: &'static str, data: T) -> Self {
-        Self(sync::Mutex::new(data))
-    }
-
-    #[inline]
-    fn lock(&self) -> MutexGuard<'_, T> {
-        lock(&self.0)
-    }
-}
-
 pub struct OsLock {
-    mutex: sync::Mutex<()>,
+    mutex: StdMutex<()>,
     /// The address of one of the holder's thread-locals, or 0.
     owner: AtomicUsize,
 }
@@ -252,7 +262,7 @@ impl Lock for OsLock {
     type Guard<'a> = OsLockGuard<'a>;
 
     fn new(_: &'static str) -> Self {
-        Self { mutex: sync::Mutex::new(()), owner: AtomicUsize::new(0) }
+        Self { mutex: StdMutex::new(()), owner: AtomicUsize::new(0) }
     }
 
     fn lock(&self) -> OsLockGuard<'_> {
@@ -271,35 +281,6 @@ impl Drop for OsLockGuard<'_> {
         if let Some((owner, _)) = &self.0 {
             owner.store(0, SeqCst);
         }
-    }
-}
-
-/// Not `std::thread::park`: tasks share that permit, and it may wake for no reason.
-pub struct OsParker {
-    permit: sync::Mutex<bool>,
-    given: Condvar,
-}
-
-impl Parker for OsParker {
-    fn new() -> Self {
-        Self { permit: sync::Mutex::new(false), given: Condvar::new() }
-    }
-
-    fn park(&self) {
-        let woken = self.given.wait_while(lock(&self.permit), |permit| !*permit);
-        *woken.unwrap_or_else(PoisonError::into_inner) = false;
-    }
-
-    fn park_timeout(&self, timeout: Duration) -> Duration {
-        let start = Instant::now();
-        let woken = self.given.wait_timeout_while(lock(&self.permit), timeout, |permit| !*permit);
-        *woken.unwrap_or_else(PoisonError::into_inner).0 = false;
-        timeout.saturating_sub(start.elapsed())
-    }
-
-    fn unpark(&self) {
-        *lock(&self.permit) = true;
-        self.given.notify_one();
     }
 }
 

@@ -18,6 +18,7 @@ pub enum Timeout {
 }
 
 impl Timeout {
+    #[inline]
     pub(crate) fn has_expired(self) -> bool {
         self == Self::After(Duration::ZERO)
     }
@@ -41,6 +42,8 @@ impl From<Duration> for Timeout {
 
 /// Why a wait ended without what it waited for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// A whole word, or a `Result` of this and a task is copied in odd pieces, which stalls the processor.
+#[repr(usize)]
 pub enum WaitError {
     /// The thread was interrupted. Its flag is cleared.
     Interrupted,
@@ -67,6 +70,7 @@ pub struct Waiter<'a, R: Runtime = Os> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(usize)] // As for `WaitError`.
 enum Round {
     First,
     AfterParking,
@@ -122,6 +126,7 @@ where
 }
 
 /// [`wait_until`], for a wait that carries a value from round to round, or must wake by itself.
+#[inline(always)]
 #[track_caller]
 pub fn wait_with<R: Runtime, T: Hash, S: Hash + Send + 'static, F>(
     name: &'static str,
@@ -133,17 +138,20 @@ where
     F: Fn(S, &Waiter<'_, R>) -> Attempt<T, S> + Sync,
 {
     R::repeat(name, (carried, timeout, Round::First), |(carried, left, round)| {
-        R::with_current(|thread| {
-            let waiter = Waiter { thread, left, round };
-            let try_once = |carried| calling::<R, F, _>(|| attempt(carried, &waiter));
-            match R::scope("", carried, try_once) {
-                Attempt::Done(result) => Break(result),
-                Attempt::Wait(carried, nap) => {
-                    let nap = nap.min(left);
-                    Continue((carried, left.less(nap, thread.park(nap)), Round::AfterParking))
+        R::with_current(
+            #[inline(always)]
+            |thread| {
+                let waiter = Waiter { thread, left, round };
+                let try_once = |carried| calling::<R, F, _>(|| attempt(carried, &waiter));
+                match R::scope("", carried, try_once) {
+                    Attempt::Done(result) => Break(result),
+                    Attempt::Wait(carried, nap) => {
+                        let nap = nap.min(left);
+                        Continue((carried, left.less(nap, thread.park(nap)), Round::AfterParking))
+                    }
                 }
-            }
-        })
+            },
+        )
     })
 }
 
@@ -165,6 +173,7 @@ impl<R: Runtime> Default for Condition<R> {
 impl<R: Runtime> Condition<R> {
     /// One round of a wait that fails if the thread is interrupted when it begins, even if
     /// `acquire` would succeed. Blocking queues wait so.
+    #[inline(always)]
     pub fn poll_interruptibly<T>(
         &mut self,
         waiter: &Waiter<'_, R>,
@@ -182,6 +191,7 @@ impl<R: Runtime> Condition<R> {
     }
 
     /// One round of a wait that looks at the interrupt flag only if it would have to park.
+    #[inline(always)]
     pub fn poll<T>(
         &mut self,
         waiter: &Waiter<'_, R>,
@@ -197,6 +207,7 @@ impl<R: Runtime> Condition<R> {
 
     /// Picks the thread that has waited longest. The caller must [unpark](Thread::unpark) it.
     #[must_use]
+    #[inline]
     pub fn signal(&mut self) -> Option<Thread<R>> {
         self.waiting.pop_front()
     }
@@ -214,6 +225,7 @@ impl<R: Runtime> Condition<R> {
     }
 
     /// Leaves the waiter on the list exactly if it goes on waiting.
+    #[inline(always)]
     fn conclude<T>(&mut self, waiter: &Waiter<'_, R>, result: Option<T>) -> Poll<T> {
         match (self.place_of(waiter), &result) {
             (Some(place), Some(_)) => drop(self.waiting.remove(place)),
@@ -223,6 +235,7 @@ impl<R: Runtime> Condition<R> {
         result.map_or(Poll::Pending, Poll::Ready)
     }
 
+    #[inline]
     fn place_of(&self, waiter: &Waiter<'_, R>) -> Option<usize> {
         match waiter.round {
             Round::First => None,

@@ -1,17 +1,18 @@
 //! The unit of work that executors and queues pass around.
 
 mod body;
+mod storage;
 
 pub(crate) use body::{Body, Order};
 
 use crate::future::Cancellable;
 use crate::runtime::{Os, Runtime, calling};
 use body::{Annotated, Closure};
-use smallbox::{SmallBox, smallbox};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::time::Duration;
+use storage::Storage;
 
 /// A piece of work: Java's `Runnable`. It can be moved but not copied, so it runs at most once.
 ///
@@ -26,8 +27,6 @@ pub struct Task<R: Runtime = Os> {
     body: Storage,
     ticket: Ticket<R>,
 }
-
-type Storage = SmallBox<dyn Body, [usize; 3]>;
 
 /// Names one task, so that it can be taken out of a queue by someone who no longer owns it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,8 +68,9 @@ impl Task {
 
 impl<R: Runtime> Task<R> {
     /// Runs the task on this thread.
-    pub fn run(mut self) {
-        self.body.call();
+    #[inline]
+    pub fn run(self) {
+        self.body.run();
     }
 
     /// The ticket that [`remove`](crate::PoolHandle::remove) takes.
@@ -107,8 +107,9 @@ impl<R: Runtime> Task<R> {
         self.body.is_cancelled()
     }
 
+    #[inline]
     pub(crate) fn of(body: impl Body + 'static, ticket: Ticket<R>) -> Self {
-        Self { body: smallbox!(body), ticket }
+        Self { body: Storage::new(body), ticket }
     }
 
     /// Notes what its future is to report if it is dropped before anything else happens to it.
@@ -129,7 +130,7 @@ impl<R: Runtime> Task<R> {
         #[cfg(feature = "tracing")]
         if let Some(span) = Some(tracing::Span::current()).filter(|span| !span.is_none()) {
             let annotated = Annotated { order: self.body.order(), inner: self.body, span };
-            return Self { body: smallbox!(annotated), ticket: self.ticket };
+            return Self { body: Storage::new(annotated), ticket: self.ticket };
         }
         self
     }
@@ -169,11 +170,12 @@ impl<R: Runtime> Task<R> {
         }
         let mut order = Order::default();
         change(&mut order);
-        Self { body: smallbox!(Annotated::new(self.body, order)), ticket: self.ticket }
+        Self { body: Storage::new(Annotated::new(self.body, order)), ticket: self.ticket }
     }
 }
 
 impl<R: Runtime, F: FnOnce() + Send + 'static> From<F> for Task<R> {
+    #[inline]
     fn from(body: F) -> Self {
         Self::of(Closure::new(|| calling::<R, F, _>(body)), Ticket::new())
     }
