@@ -19,6 +19,9 @@ struct Arguments {
     /// How long each contender has for each rung
     #[arg(long, default_value = "1m")]
     timeout: humantime::Duration,
+    /// Give loom longer if it needs that to show this ratio
+    #[arg(long, default_value_t = 0)]
+    ratio: u32,
     /// Measure this one on the first rung, in this process
     #[arg(long, hide = true)]
     alone: Option<Contender>,
@@ -109,7 +112,7 @@ fn print_row(rung: u8, contender: Contender, measured: &Measurement, search: &Me
 }
 
 fn main() {
-    let Arguments { rungs, timeout, alone, .. } = Arguments::parse();
+    let Arguments { rungs, timeout, ratio, alone, .. } = Arguments::parse();
     if let Some(contender) = alone {
         let measured = contender.measure(rungs[0], timeout.into());
         return println!("{}", serde_json::to_string(&measured).unwrap());
@@ -119,7 +122,9 @@ fn main() {
     for rung in rungs {
         let search = Contender::Search.measure_apart(rung, timeout);
         print_row(rung, Contender::Search, &search, &search);
-        for peer in [Contender::Loom, Contender::Shuttle] {
+        let for_loom =
+            (search.elapsed * ratio * u32::from(search.is_finished)).max(*timeout).into();
+        for (peer, timeout) in [(Contender::Loom, for_loom), (Contender::Shuttle, timeout)] {
             print_row(rung, peer, &peer.measure_apart(rung, timeout), &search);
         }
     }

@@ -153,7 +153,13 @@ fn a_shard_of_the_sweep_is_verified_unless_it_is_cut_short() {
     let folder = Folder::new();
     let whole = folder.juc("verify --sweep --shard 1/384", 0).stdout;
     assert!(whole.ends_with("1 of 1 scenario verified.\n"), "{whole}");
+    // This pool has no queue to poll, but it does reject a task.
+    assert!(
+        whole.contains("rescue_queue: read ctl -> queue.poll")
+            && !whole.contains("execute: add_worker -> reject")
+    );
     let cut = folder.juc("verify --sweep --shard 2/48 --timeout 0s --json", 3).json();
+    assert!(cut["unreached"].as_array().unwrap().len() > 100);
     assert_eq!(cut["results"].as_array().unwrap().len(), 8);
     folder.juc("verify --sweep --shard 1/1000", 2);
 }

@@ -5,8 +5,8 @@ mod common;
 use common::{scenario, scenario_path, violated};
 use juc::Semantics;
 use juc_model::generate::{Dice, racing, racing_with_futures, racing_with_timers};
-use juc_model::properties::Outcome;
-use juc_model::search::{Coverage, Extent, Reduction, Report};
+use juc_model::properties::{Outcome, Property};
+use juc_model::search::{Coverage, Extent, Finding, Reduction, Report};
 use juc_model::sim::Seeded;
 use juc_model::trace::{Detail, SavedTrace};
 use juc_model::{Scenario, Search, Simulation};
@@ -79,20 +79,48 @@ fn checks(dice: &mut impl Dice) -> String {
     format!("\n[check]\nsometimes = {:?}\nfinally = {:?}\n", list(4), list(1))
 }
 
-/// Compares on generated scenarios, leaving out those too large for the reduction to be off.
-fn compare_generated(seeds: std::ops::Range<u64>) {
+/// Returns whether the diagrams decided it, and did not give way to another pass.
+fn assert_same_by_diagrams(scenario: &Scenario, semantics: Semantics, single: &Report) -> bool {
+    let by_sets = || Search::new(scenario, semantics).diagrams_after(0);
+    let (all, first) = (by_sets().extent(Extent::AllViolations).run(), by_sets().run());
+    let facts = |report: &Report| (results(report, scenario), report.has_cycles, report.coverage);
+    assert_eq!(facts(&all), facts(single), "{semantics}\n{}", scenario.text);
+    assert_eq!(first.verdict(), single.verdict(), "{semantics}\n{}", scenario.text);
+    first.findings.iter().take(1).for_each(|it| assert_replays(scenario, semantics, &first, it));
+    // They need no 64-bit fingerprints.
+    first.collision_chance() < 1e-25
+}
+
+fn assert_replays(scenario: &Scenario, semantics: Semantics, report: &Report, finding: &Finding) {
+    let Finding { violation, witness: Some(witness) } = finding else {
+        return assert!(matches!(finding.violation.property, Property::Sometimes(_)));
+    };
+    let (_, run) = SavedTrace::of_witness(
+        scenario,
+        semantics,
+        report.clock,
+        violation,
+        witness,
+        Detail::Folded,
+    );
+    assert_eq!(run.violations[0].property, violation.property, "{}", scenario.text);
+}
+
+/// Compares with each reduction off on `wanted` generated scenarios that are small enough for that.
+fn compare_generated(first_seed: u64, wanted: u64) {
     // Each with the most states that the reduced search may have had.
-    let trials: [(&[Reduction], u64); 7] = [
-        (&[Reduction::Fusion], 5_000),
-        (&[Reduction::SleepSets], 20_000),
-        (&[Reduction::Symmetry], 20_000),
-        (&[Reduction::Collection], 20_000),
-        (&[Reduction::Omission], 20_000),
-        (&[Reduction::Memoisation], 600),
-        (&[Reduction::Forgetting], 600),
+    let trials = [
+        (Reduction::Fusion, 5_000),
+        (Reduction::SleepSets, 20_000),
+        (Reduction::Symmetry, 20_000),
+        (Reduction::Collection, 20_000),
+        (Reduction::Omission, 20_000),
+        (Reduction::Diagrams, 20_000),
+        (Reduction::Memoisation, 600),
+        (Reduction::Forgetting, 600),
     ];
-    let mut compared = [0; 7];
-    for seed in seeds.clone() {
+    let mut compared = [0; 8];
+    for seed in first_seed..first_seed + 6 * wanted {
         let mut dice = Seeded::new(seed);
         let mut text = generated(&mut dice, seed);
         if seed % 2 == 0 {
@@ -101,30 +129,66 @@ fn compare_generated(seeds: std::ops::Range<u64>) {
         let (scenario, semantics) = (scenario(&text), Semantics::ALL[(seed / 2 % 2) as usize]);
         let Some(reduced) = search_if_small(&scenario, semantics) else { continue };
         for (&(off, most_states), compared) in trials.iter().zip(&mut compared) {
-            // These three keep a run that goes round a cycle from ever repeating a state.
-            let needs_an_end = matches!(
-                off,
-                [Reduction::Collection | Reduction::Omission | Reduction::Forgetting]
-            );
-            if reduced.states <= most_states && !(needs_an_end && reduced.has_cycles) {
-                assert_same(&scenario, semantics, &reduced, off);
-                *compared += 1;
-            }
+            *compared += match off {
+                _ if reduced.states > most_states || *compared == wanted => 0,
+                // These keep a run that goes round a cycle from ever repeating a state.
+                Reduction::Collection | Reduction::Omission | Reduction::Forgetting
+                    if reduced.has_cycles =>
+                {
+                    0
+                }
+                Reduction::Diagrams => {
+                    assert_same_by_diagrams(&scenario, semantics, &reduced).into()
+                }
+                _ => assert_same(&scenario, semantics, &reduced, &[off]).min(1),
+            };
+        }
+        if compared == [wanted; 8] {
+            return println!("compared each on {wanted} of {} scenarios", seed + 1 - first_seed);
         }
     }
-    println!("compared {compared:?} of {}", seeds.clone().count());
-    assert!(compared.iter().all(|&count| count * 5 >= seeds.clone().count()), "{compared:?}");
+    panic!("too few were compared: {compared:?}");
 }
 
 #[test]
 fn each_reduction_changes_nothing_on_generated_scenarios() {
-    compare_generated(0..150);
+    compare_generated(0, 50);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn each_reduction_changes_nothing_on_many_generated_scenarios() {
-    compare_generated(1_000..3_000);
+    compare_generated(1_000, 1_000);
+}
+
+/// Among these are spins, endless retries and strands, which only some schedules show.
+#[test]
+fn diagrams_find_each_defect_of_the_jdk_and_verify_its_repair() {
+    let mut decided = 0;
+    for file in std::fs::read_dir(scenario_path("repairs")).unwrap() {
+        let scenario = Scenario::load(&file.unwrap().path()).unwrap();
+        for &semantics in &scenario.semantics {
+            let Some(single) = search_if_small(&scenario, semantics) else { continue };
+            decided += u32::from(assert_same_by_diagrams(&scenario, semantics, &single));
+        }
+    }
+    assert!(decided >= 20, "{decided}");
+}
+
+#[test]
+fn diagrams_do_not_hide_a_cycle() {
+    let spin = Scenario::load(&scenario_path("repairs/last-worker-spins.toml")).unwrap();
+    let report = Search::new(&spin, Semantics::Jdk).diagrams_after(0).run();
+    assert!(report.has_cycles && violated(&report, &spin).contains(&"no-livelock".to_owned()));
+}
+
+#[test]
+fn diagrams_and_single_states_agree_on_the_ladder() {
+    for file in ["ladder-2.toml", "ladder-4.toml"] {
+        let scenario = Scenario::load(&scenario_path(file)).unwrap();
+        let single = search(&scenario, Semantics::Juc, &[Reduction::Diagrams]);
+        assert!(assert_same_by_diagrams(&scenario, Semantics::Juc, &single));
+    }
 }
 
 #[test]
@@ -233,24 +297,13 @@ fn the_simulator_and_the_search_confirm_each_other() {
             report.findings
         );
         for finding in &report.findings {
-            let witness = finding.witness.as_ref().unwrap();
-            let (_, run) = SavedTrace::of_witness(
-                &scenario,
-                semantics,
-                report.clock,
-                &finding.violation,
-                witness,
-                Detail::Folded,
-            );
-            assert_eq!(run.violations[0].property, finding.violation.property);
+            assert_replays(&scenario, semantics, &report, finding);
         }
         for _ in 0..if report.has_cycles { 0 } else { 30 } {
             let run = Simulation::new(&scenario, semantics).run(&mut dice);
             assert!(report.outcomes.contains(&run.outcome), "{}\n{text}", run.outcome);
             for violation in run.violations {
-                let found = |finding: &juc_model::search::Finding| {
-                    finding.violation.property == violation.property
-                };
+                let found = |finding: &Finding| finding.violation.property == violation.property;
                 assert!(report.findings.iter().any(found), "{violation:?}\n{text}");
             }
         }

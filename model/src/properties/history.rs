@@ -25,6 +25,7 @@ pub struct History {
     reported: u64,
     ranked_starts: u32,
     setters_in_flight: u32,
+    setters_returned: u32,
     core: u32,
     maximum: u32,
     refused: u64,
@@ -102,6 +103,7 @@ impl History {
             reported: 0,
             ranked_starts: 0,
             setters_in_flight: 0,
+            setters_returned: 0,
             core: scenario.pool.core as u32,
             maximum,
             refused: 0,
@@ -153,6 +155,7 @@ impl History {
             Event::SetterCalled => self.setters_in_flight += 1,
             Event::SetterReturned => {
                 self.setters_in_flight -= 1;
+                self.setters_returned += 1;
                 return (self.setters_in_flight == 0 && self.core > self.maximum)
                     .then_some(Fault::SizesCrossed(self.core, self.maximum));
             }
@@ -191,12 +194,31 @@ impl History {
         self.state
     }
 
+    /// Whether [`renamed`](Self::renamed) has anything to rename.
+    pub(crate) fn names_a_flag(&self) -> bool {
+        !self.on_workers.is_empty() || !self.flags_set.is_empty()
+    }
+
     /// The same, if the interrupt flags had other ids. Calls to the queue are left as they are.
     pub(crate) fn renamed(&self, rename: impl Fn(ObjectId) -> ObjectId) -> Self {
         let on_workers =
             self.on_workers.iter().map(|run| OnWorker { flag: rename(run.flag), ..*run });
         let flags_set = self.flags_set.iter().map(|&flag| rename(flag)).collect();
         Self { on_workers: on_workers.collect(), flags_set, ..self.clone() }
+    }
+
+    /// A figure that rises as a run goes on. It only tells a search what to take first.
+    pub(crate) fn progress(&self) -> u32 {
+        let of_life = |(_, life): (_, &Life)| match life.fate {
+            Fate::Unsubmitted => 0,
+            Fate::Pending => 1 + u32::from(matches!(life.call, Call::Accepted | Call::Threw)),
+            Fate::Running => 3,
+            _ => 4,
+        };
+        let state = RunState::ALL.iter().filter(|&&state| state < self.state).count() as u32;
+        let calls = self.hook_calls.iter().sum::<u64>() as u32;
+        let setters = self.setters_in_flight + 2 * self.setters_returned;
+        state + self.closure as u32 + calls + setters + self.instances().map(of_life).sum::<u32>()
     }
 
     /// Whether a program has panicked, after which nothing moves.

@@ -92,7 +92,7 @@ impl<'a> Component<'a> {
                     Time::StandsStill => space.judge.livelock().into_iter().collect(),
                     Time::Passes => {
                         endless.push(state.history());
-                        space.judge_rest(state, &path, Standstill::FairCycle)?
+                        space.judge_rest(state, Some(&path), Standstill::FairCycle)?
                     }
                 };
                 leads.extend(violations.into_iter().map(|violation| {

@@ -66,6 +66,12 @@ impl Space<'_> {
             self.passage.footprint = Footprint { reads: TIME, writes: TIME };
             return Ok(());
         }
+        if stride.actor == Stride::USHER {
+            self.slots
+                .objects_of(stride.answer as usize)
+                .for_each(|object| state.set(object, FREE));
+            return Ok(());
+        }
         let mut phase = Phase::Opening;
         for fused in 0.. {
             let local = state.get(stride.actor);
@@ -141,7 +147,7 @@ impl Space<'_> {
         Ok(())
     }
 
-    fn tick(&mut self, state: &mut State, nanos: u64, runner: Option<&mut Runner>) {
+    pub(super) fn tick(&mut self, state: &mut State, nanos: u64, runner: Option<&mut Runner>) {
         for &parker in &self.slots.parkers {
             let permit = self.permit(state, parker);
             if permit.left() > 0 {

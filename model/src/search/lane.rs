@@ -214,7 +214,7 @@ impl Lane {
             let distinct: FxHashSet<_> =
                 self.frames.iter().map(|frame| frame.arrival.canon.fingerprint).collect();
             if distinct.len() < self.frames.len() {
-                return Err(Stop::Cycle);
+                return Err(Stop::Unfit);
             }
         }
         Ok(())

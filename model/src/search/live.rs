@@ -1,5 +1,6 @@
 //! Learning what the table lacks, by running the real code to the state that needs it.
 
+use super::branches::{Branch, Position};
 use super::footprint::{IDS, TIME, place_of, place_of_slot};
 use super::reduction::Reduction;
 use super::space::{Halt, Space, Stride, Tracked, tracking};
@@ -10,6 +11,8 @@ use crate::properties::{Probe, Role};
 use crate::sim::{
     CLOCK, Choice, Counters, Execution, Move, ObjectId, Op, SimThread, ThreadId, World,
 };
+use std::collections::BTreeSet;
+use std::sync::PoisonError;
 
 /// A real step costs about as much as this many states.
 const WORK_PER_STEP: u32 = 4;
@@ -39,6 +42,16 @@ impl Runner {
         let threads = self.execution.world().threads.len();
         self.execution.tick((0..threads).map(ThreadId), nanos);
         self.schedule.push(Choice::Move(Move::Tick));
+    }
+
+    fn step_noting(&mut self, thread: ThreadId, answer: u64, taken: &mut BTreeSet<Branch>) {
+        let world = self.execution.world_mut();
+        world.log = Some(Vec::new());
+        let position = Position::of(world.thread(thread), world);
+        self.step(thread, answer);
+        let world = self.execution.world_mut();
+        let records = world.log.take().unwrap_or_default();
+        position.follow(&records, world.thread(thread), world, taken);
     }
 
     fn step(&mut self, thread: ThreadId, answer: u64) {
@@ -128,9 +141,16 @@ impl Space<'_> {
         {
             return Err(Cutoff::Nondeterminism.into());
         }
-        runner.step(thread, answer);
-
         let known = self.table.find(local, input);
+        match self.branches.filter(|_| known.is_none()) {
+            Some(taken) => runner.step_noting(
+                thread,
+                answer,
+                &mut taken.lock().unwrap_or_else(PoisonError::into_inner),
+            ),
+            None => runner.step(thread, answer),
+        }
+
         // A program is not trusted to do the same again.
         let is_trusted = self.reductions.has(Reduction::Memoisation) && !self.runs_program();
         if let Some(known) = known.filter(|_| is_trusted) {

@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` explains each [`Reduction`], and why it loses nothing.
 
+mod branches;
 mod cleared;
 mod cycles;
 mod dfs;
@@ -10,6 +11,7 @@ mod footprint;
 mod lane;
 mod live;
 mod monitor;
+mod passes;
 mod probes;
 mod reduction;
 mod registry;
@@ -20,28 +22,28 @@ mod space;
 mod sprint;
 mod state;
 mod successors;
+mod symbolic;
 mod symmetry;
 mod table;
 mod visited;
 mod witness;
 
+pub use branches::Branch;
 pub use reduction::Reduction;
 
-use crate::budget::{Budget, Cutoff, Limits};
-use crate::harness::Plan;
+use crate::budget::{Cutoff, Limits};
 use crate::properties::{Outcome, Violation};
 use crate::scenario::{Clock, Scenario};
 use crate::sim::Choice;
 use crate::verdict::Verdict;
-use dfs::Exploration;
 use juc::Semantics;
 use reduction::Reductions;
-use registry::Registry;
-use space::{Halt, Setting, Space, Tracked};
-use sprint::{Stop, sprint};
 use std::collections::BTreeSet;
 use std::num::NonZero;
 use std::time::Duration;
+
+/// Up to about this many states, taking them one by one is as quick as taking them in sets.
+const SINGLE_STATES: u64 = 2_000_000;
 
 /// A search of one scenario under one semantics.
 ///
@@ -71,8 +73,10 @@ pub struct Search<'a> {
     extent: Extent,
     limits: Limits,
     most_states: u64,
+    single_states: u64,
     threads: Option<NonZero<usize>>,
     reductions: Reductions,
+    branches: Option<BTreeSet<Branch>>,
     progress: Box<dyn FnMut(u64) + 'a>,
 }
 
@@ -96,6 +100,8 @@ pub struct Report {
     pub coverage: Coverage,
     /// The final fates of the schedules that it saw.
     pub outcomes: BTreeSet<Outcome>,
+    /// Those that it saw taken, if it was [asked](Search::noting_branches).
+    pub branches: BTreeSet<Branch>,
     /// The distinct states that it saw.
     pub states: u64,
     /// Whether some run that it saw can come back to a state, fairly or not.
@@ -106,6 +112,8 @@ pub struct Report {
     pub clock: Clock,
     /// How long it took.
     pub elapsed: Duration,
+    /// Of the hashes by which it told states apart.
+    fingerprint_bits: u32,
 }
 
 /// How much of the state space a search covered.
@@ -149,7 +157,7 @@ impl Report {
 
     /// An upper bound on the chance that two states shared a fingerprint, so that one was skipped.
     pub fn collision_chance(&self) -> f64 {
-        ((self.states as f64).powi(2) / 2f64.powi(65)).min(1.0)
+        ((self.states as f64).powi(2) / 2f64.powi(self.fingerprint_bits as i32 + 1)).min(1.0)
     }
 }
 
@@ -162,8 +170,10 @@ impl<'a> Search<'a> {
             extent: Extent::default(),
             limits: Limits::default(),
             most_states: u64::MAX,
+            single_states: SINGLE_STATES,
             threads: None,
             reductions: Reductions::ALL,
+            branches: None,
             progress: Box::new(|_| {}),
         }
     }
@@ -184,6 +194,12 @@ impl<'a> Search<'a> {
         Self { most_states, ..self }
     }
 
+    /// Sets after how many states it starts again with [`Reduction::Diagrams`], if the scenario suits
+    /// those. The default is two million. The verdict and the outcomes do not depend on it.
+    pub fn diagrams_after(self, states: u64) -> Self {
+        Self { single_states: states, ..self }
+    }
+
     /// Sets how many threads it may use. The default is one for each core, and a program always
     /// has one. No result depends on it, but for how far a search gets that is cut short.
     pub fn threads(self, threads: NonZero<usize>) -> Self {
@@ -195,117 +211,18 @@ impl<'a> Search<'a> {
         Self { reductions: self.reductions.without(reduction), ..self }
     }
 
+    /// Has it list the branches that the library's functions take.
+    pub fn noting_branches(self) -> Self {
+        Self { branches: Some(BTreeSet::new()), ..self }
+    }
+
     /// Calls `show` with the number of states so far, many times a second.
     pub fn on_progress(self, show: impl FnMut(u64) + 'a) -> Self {
         Self { progress: Box::new(show), ..self }
     }
 
     /// Searches.
-    pub fn run(mut self) -> Report {
-        let mut setting = Setting {
-            plan: Plan::new(self.scenario, self.semantics),
-            clock: self.scenario.clock.unwrap_or(Clock::Racing),
-            reductions: self.reductions,
-            tracked: Tracked::at_first(self.scenario, self.reductions),
-        };
-        let mut budget = Budget::new(self.limits);
-        let mut report = Report {
-            findings: Vec::new(),
-            coverage: Coverage::Complete,
-            outcomes: BTreeSet::new(),
-            states: 0,
-            has_cycles: false,
-            executions: 0,
-            clock: setting.clock,
-            elapsed: Duration::ZERO,
-        };
-        let mut pass =
-            if self.reductions.has(Reduction::StateCaching) { Pass::Sprint } else { Pass::Plain };
-        loop {
-            let mut space = Space::new(&setting, Registry::new(setting.fusing()), &mut budget);
-            let next = loop {
-                let result = match pass {
-                    Pass::Sprint => self.sprint(&mut space, &setting, &mut report),
-                    Pass::Plain => self.explore(&mut space, &mut report),
-                };
-                match result {
-                    Err(Halt::Reclassify) => space.reclassify(),
-                    next => break next,
-                }
-            };
-            report.executions += space.executions();
-            drop(space);
-            match next {
-                Ok(None) => return Report { elapsed: budget.elapsed(), ..report },
-                // It starts afresh, as the order in which a sprint learns things depends on chance.
-                Ok(Some(next)) => {
-                    (pass, setting.tracked) =
-                        (next, Tracked::at_first(self.scenario, self.reductions))
-                }
-                Err(Halt::Track(more)) => setting.tracked = more,
-                Err(_) => unreachable!("the others are dealt with where they arise"),
-            }
-        }
+    pub fn run(self) -> Report {
+        passes::run(self)
     }
-
-    /// Returns the pass that must follow, if one must.
-    fn sprint(
-        &mut self,
-        space: &mut Space<'_>,
-        setting: &Setting,
-        report: &mut Report,
-    ) -> Result<Option<Pass>, Halt> {
-        // A program may keep state in a static, and reset it at the start of each run.
-        let is_alone = space.runs_program() || self.most_states < u64::MAX;
-        let threads = if is_alone { Some(NonZero::<usize>::MIN) } else { self.threads };
-        let (tally, result) = sprint(space, setting, threads, self.most_states, &mut self.progress);
-        report.executions += tally.executions;
-        report.coverage = match result {
-            Ok(()) => {
-                report.findings = space.never_reached(tally.unreached);
-                Coverage::Complete
-            }
-            Err(Stop::Violation(finding)) => {
-                report.findings = vec![finding];
-                return Ok(Some(Pass::Plain));
-            }
-            // A violation may come before these in one order, and after them in another.
-            Err(
-                Stop::Cycle | Stop::Halt(Halt::Cutoff(Cutoff::TooDeep | Cutoff::TooManyObjects)),
-            ) => {
-                return Ok(Some(Pass::Plain));
-            }
-            Err(Stop::Halt(Halt::Cutoff(cutoff))) => Coverage::CutShort(cutoff),
-            Err(Stop::Halt(halt)) => return Err(halt),
-            Err(Stop::Overtaken) => unreachable!("the thread that overtook has a result"),
-        };
-        (report.states, report.outcomes) = (tally.states, tally.outcomes);
-        Ok(None)
-    }
-
-    fn explore(
-        &mut self,
-        space: &mut Space<'_>,
-        report: &mut Report,
-    ) -> Result<Option<Pass>, Halt> {
-        let mut found = Exploration::new(self.scenario, self.extent, self.most_states);
-        report.coverage = match found.explore(space, &mut self.progress) {
-            Err(Halt::Cutoff(cutoff)) => Coverage::CutShort(cutoff),
-            ending => ending?,
-        };
-        (report.states, report.has_cycles) = (found.states(), found.has_cycles());
-        report.outcomes = space.outcomes(found.final_histories());
-        let findings = found.into_findings(space, report.coverage);
-        if !findings.is_empty() {
-            report.findings = findings;
-        }
-        Ok(None)
-    }
-}
-
-/// A way to go through the state graph.
-#[derive(Clone, Copy)]
-enum Pass {
-    Sprint,
-    Plain,
 }

@@ -3,8 +3,8 @@
 use super::registry::Registry;
 use super::state::ValueId;
 use super::symmetry::Images;
-use crate::properties::{Event, History, Judge, Violation};
-use crate::sim::Seats;
+use crate::properties::{Event, History, InterruptCause, Judge, Runner, Violation};
+use crate::sim::{ObjectId, Seats};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -17,6 +17,7 @@ type Effect = (ValueId, Option<Box<Vec<Violation>>>);
 pub(super) struct Monitor {
     registry: Registry,
     seats: Seats,
+    seatings: usize,
     histories: FxHashMap<ValueId, History>,
     /// Of each history, with gaps for those that only other threads have come upon.
     images: Vec<Images>,
@@ -26,9 +27,9 @@ pub(super) struct Monitor {
 
 impl Monitor {
     /// `initial` gets the id 0.
-    pub(super) fn new(initial: History, registry: Registry, seats: Seats) -> Self {
+    pub(super) fn new(initial: History, registry: Registry, seats: Seats, seatings: usize) -> Self {
         let (histories, images, batches, known) = Default::default();
-        let mut monitor = Self { registry, seats, histories, images, batches, known };
+        let mut monitor = Self { registry, seats, seatings, histories, images, batches, known };
         monitor.id_of(initial);
         monitor
     }
@@ -50,6 +51,34 @@ impl Monitor {
     pub(super) fn joined(&mut self, batches: &[BatchId]) -> Option<BatchId> {
         let events: Vec<_> =
             batches.iter().flat_map(|&batch| self.batches[batch as usize].clone()).collect();
+        self.batch(&events)
+    }
+
+    /// The same, for a history that is not to remember whose interrupt flag is set. Only the start of
+    /// a task asks, and of its own worker's. `is_set` tells how that was before these events.
+    pub(super) fn leaving_no_flags(
+        &mut self,
+        batches: &[BatchId],
+        is_set: impl Fn(ObjectId) -> bool,
+    ) -> Option<BatchId> {
+        let mut events: Vec<_> =
+            batches.iter().flat_map(|&batch| self.batches[batch as usize].clone()).collect();
+        let starter = events.iter().find_map(|event| match *event {
+            Event::Started(_, Runner::Worker(flag)) => Some(flag),
+            _ => None,
+        });
+        match starter {
+            None => events.retain(|event| !matches!(event, Event::FlagCleared(_))),
+            Some(flag) if is_set(flag) => {
+                events.insert(0, Event::Interrupted(flag, InterruptCause::Intended));
+            }
+            Some(_) => {}
+        }
+        for place in 0..events.len() {
+            if let Event::Interrupted(flag, _) = events[place] {
+                events.push(Event::FlagCleared(flag));
+            }
+        }
         self.batch(&events)
     }
 
@@ -81,8 +110,10 @@ impl Monitor {
         let id = self.registry.history_id(&history);
         self.histories.entry(id).or_insert_with(|| {
             self.images.resize(self.images.len().max(id as usize + 1), Images::default());
-            self.images[id as usize] =
-                Images::of(|seating| history.renamed(|flag| self.seats.moved(flag, seating)));
+            let seatings = if history.names_a_flag() { self.seatings } else { 1 };
+            self.images[id as usize] = Images::of(seatings, |seating| {
+                history.renamed(|flag| self.seats.moved(flag, seating))
+            });
             history
         });
         id

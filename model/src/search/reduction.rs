@@ -19,15 +19,17 @@ worded! {
         Collection = "collection",
         /// Counters and the absolute time stay out of the state until something reads them.
         Omission = "omission",
+        /// A large search moves whole sets of states at a time, as decision diagrams.
+        Diagrams = "diagrams",
     }
 }
 
 /// The reductions that are on, a bit each.
 #[derive(Clone, Copy)]
-pub(super) struct Reductions(u8);
+pub(super) struct Reductions(u16);
 
 impl Reductions {
-    pub(super) const ALL: Self = Self(u8::MAX);
+    pub(super) const ALL: Self = Self(u16::MAX);
 
     pub(super) fn without(self, reduction: Reduction) -> Self {
         Self(self.0 & !(1 << reduction as u8))

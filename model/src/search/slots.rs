@@ -9,7 +9,7 @@ use super::state::{Change, FREE, State, slot_of};
 use super::symmetry::FIRST_SEATED;
 use super::table::Table;
 use crate::properties::Role;
-use crate::sim::{Digest, Mentions, ObjectId, Op, SEATED_LABELS, SEATS, Seats, World};
+use crate::sim::{Digest, Mentions, ObjectId, Op, SEATED_LABELS, SEATS, Seats, SimThread, World};
 use rustc_hash::FxHashMap;
 
 const THREAD: &str = "thread";
@@ -24,6 +24,10 @@ pub(super) struct Slots {
     /// The bit of each of the threads, for those that have one.
     pub(super) actors: Vec<Actors>,
     pub(super) parkers: Vec<ObjectId>,
+    /// Each of the scenario's threads, with its interrupt flag and its parker.
+    pub(super) clients: Vec<[ObjectId; 3]>,
+    /// The seat of each object after the roots that has one.
+    seating: Vec<Option<usize>>,
     /// The roots, threads aside, whose data has ever mentioned an object.
     holders: Vec<ObjectId>,
 }
@@ -41,6 +45,8 @@ impl Slots {
             threads,
             actors,
             parkers,
+            clients: world.threads.iter().map(own_objects).collect(),
+            seating: (0..SEATS).flat_map(|seat| SEATED_LABELS.map(|_| Some(seat))).collect(),
             holders,
         };
         for (id, object) in (0..).map(ObjectId).zip(&world.objects) {
@@ -82,15 +88,54 @@ impl Slots {
         if seated.is_some() {
             return seated;
         }
-        let ids = self.by_label.entry(label).or_default();
-        if let Some(&id) = ids.iter().find(|&&id| is_free(id)) {
-            return Some(id);
+        // Past the seats too, the objects of one worker have the same number if they can.
+        let flags =
+            self.by_label.get(SEATED_LABELS[0]).filter(|_| SEATED_LABELS[1..].contains(&label));
+        let is_known =
+            |(_, flag): &(_, &ObjectId)| memory.mentions >> (flag.0 - seats.roots) & 1 == 1;
+        let known: Vec<_> =
+            flags.into_iter().flatten().enumerate().filter(is_known).map(|it| it.0).collect();
+        for number in known.into_iter().chain(0..) {
+            let id = self.numbered(label, number)?;
+            if is_free(id) {
+                return Some(id);
+            }
         }
-        let id = self.registry.object_id(label, ids.len(), seats).filter(|&id| is_free(id))?;
-        ids.push(id);
-        self.next = self.next.max(id.0 + 1);
-        self.list(id, label);
-        Some(id)
+        unreachable!("the numbers end before that")
+    }
+
+    /// The seats past those that are swapped are the objects that have the same number.
+    pub(super) fn seat_of(&self, object: ObjectId) -> Option<usize> {
+        *self.seating.get(object.0.checked_sub(self.seats.roots)? as usize)?
+    }
+
+    pub(super) fn objects_of(&self, seat: usize) -> impl Iterator<Item = ObjectId> {
+        let seated = (self.seats.roots..).zip(&self.seating);
+        seated.filter(move |it| *it.1 == Some(seat)).map(|it| ObjectId(it.0))
+    }
+
+    pub(super) fn mentions_of(&self, seat: usize) -> Mentions {
+        self.objects_of(seat).fold(0, |all, object| all | 1 << (object.0 - self.seats.roots))
+    }
+
+    pub(super) fn seats_in_use(&self) -> usize {
+        self.seating.iter().flatten().max().map_or(0, |last| last + 1)
+    }
+
+    fn numbered(&mut self, label: &'static str, number: usize) -> Option<ObjectId> {
+        loop {
+            let ids = self.by_label.entry(label).or_default();
+            if let Some(&id) = ids.get(number) {
+                return Some(id);
+            }
+            let id = self.registry.object_id(label, ids.len(), self.seats)?;
+            let seat = SEATED_LABELS.contains(&label).then_some(SEATS + ids.len());
+            ids.push(id);
+            self.next = self.next.max(id.0 + 1);
+            self.seating.resize((self.next - self.seats.roots) as usize, None);
+            self.seating[(id.0 - self.seats.roots) as usize] = seat;
+            self.list(id, label);
+        }
     }
 
     fn list(&mut self, id: ObjectId, label: &str) {
@@ -155,4 +200,10 @@ impl Slots {
         }
         state.fingerprint() != before
     }
+}
+
+/// A thread's handle makes its flag, and then its parker.
+fn own_objects(thread: &SimThread) -> [ObjectId; 3] {
+    let flag = thread.watcher.flag();
+    [thread.object, flag, ObjectId(flag.0 + 1)]
 }

@@ -1,6 +1,5 @@
 //! The state graph of a scenario: the moves in a state, where they lead, and what it violates.
 
-use super::Finding;
 use super::cleared::Actors;
 use super::fire::Passage;
 use super::live::Live;
@@ -14,6 +13,7 @@ use super::slots::Slots;
 use super::state::{State, ValueId};
 use super::successors::Successors;
 use super::table::Table;
+use super::{Branch, Finding};
 use crate::budget::{Budget, Cutoff};
 use crate::harness::Plan;
 use crate::properties::{
@@ -24,7 +24,7 @@ use crate::sim::{
     CLOCK, Counters, Execution, Forgetting, ObjectId, Op, Permit, SEATINGS, Tracking, tick_length,
 };
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// A move in the state graph: one or more fused steps of a thread, or a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,15 @@ pub(super) struct Stride {
     pub(super) actor: ObjectId,
     /// The answer to the thread's first operation, or the length of the tick.
     pub(super) answer: u64,
+}
+
+impl Stride {
+    /// The actor of a stride that runs no code, and only frees a seat.
+    pub(super) const USHER: ObjectId = ObjectId(u32::MAX);
+
+    pub(super) fn vacating(seat: usize) -> Self {
+        Self { actor: Self::USHER, answer: seat as u64 }
+    }
 }
 
 /// Why the search cannot simply go on.
@@ -93,6 +102,8 @@ pub(super) struct Setting {
     pub(super) clock: Clock,
     pub(super) reductions: Reductions,
     pub(super) tracked: Tracked,
+    /// Where to note those that are taken, if anywhere.
+    pub(super) branches: Option<Mutex<BTreeSet<Branch>>>,
 }
 
 impl Setting {
@@ -126,6 +137,7 @@ impl Observations {
 pub(super) struct Space<'a> {
     pub(super) plan: &'a Arc<Plan>,
     pub(super) judge: Judge<'a>,
+    pub(super) branches: Option<&'a Mutex<BTreeSet<Branch>>>,
     pub(super) budget: &'a mut Budget,
     pub(super) reductions: Reductions,
     pub(super) tracked: Tracked,
@@ -147,33 +159,37 @@ pub(super) struct Space<'a> {
     /// What the stride that is being fired has violated.
     pub(super) violated: Vec<Violation>,
     pub(super) passage: Passage,
-    clock: Clock,
+    pub(super) clock: Clock,
     strides: Vec<(Stride, Actors)>,
 }
 
 impl<'a> Space<'a> {
     pub(super) fn new(setting: &'a Setting, registry: Registry, budget: &'a mut Budget) -> Self {
-        let &Setting { ref plan, clock, reductions, tracked } = setting;
+        let &Setting { ref plan, clock, reductions, tracked, ref branches } = setting;
         let revision = registry.lock().sharing.revision;
         let execution = Execution::new(plan, Some(tracking(reductions, tracked)));
         let world = execution.world();
         let slots = Slots::new(world, registry.clone());
+        let is_symmetric = reductions.has(Reduction::Symmetry) && plan.has_like_workers();
+        let seatings = if is_symmetric { SEATINGS.len() } else { 1 };
         let mut space = Self {
             plan,
             judge: Judge::new(&plan.scenario),
+            branches: branches.as_ref(),
             budget,
             reductions,
             tracked,
-            table: Table::new(registry.clone(), slots.seats),
+            table: Table::new(registry.clone(), slots.seats, seatings),
             shortcuts: Shortcuts::default(),
             passage: Passage::default(),
-            monitor: Monitor::new(History::new(&plan.scenario), registry.clone(), slots.seats),
+            monitor: Monitor::new(
+                History::new(&plan.scenario),
+                registry.clone(),
+                slots.seats,
+                seatings,
+            ),
             slots,
-            seatings: if reductions.has(Reduction::Symmetry) && plan.has_like_workers() {
-                SEATINGS.len()
-            } else {
-                1
-            },
+            seatings,
             registry,
             has_revised: false,
             revision,
@@ -217,6 +233,11 @@ impl<'a> Space<'a> {
         }
     }
 
+    /// What was learned stays good. Paths found before this mean nothing after it.
+    pub(super) fn change_reductions(&mut self, reductions: Reductions) {
+        (self.reductions, self.live, self.shortcuts) = (reductions, None, Shortcuts::default());
+    }
+
     /// Pushes the successors of `state`, which `path` leads to, and judges it and the ways out.
     /// Returns whether the run ends here.
     pub(super) fn expand(
@@ -225,6 +246,27 @@ impl<'a> Space<'a> {
         path: &[Stride],
         wanted: Wanted,
         successors: &mut Successors,
+        seen: &mut Observations,
+    ) -> Result<bool, Halt> {
+        let is_final = self.judge_state(state, Some(path), seen)?;
+        for place in 0..self.strides.len() {
+            let stride = self.strides[place];
+            if wanted.has(stride.1) && self.take_shortcut(state, stride, successors).is_none() {
+                self.take_stride(state, path, stride, successors)?;
+                seen.violations
+                    .extend(self.violated.drain(..).map(|found| (found, Some(stride.0))));
+            }
+        }
+        Ok(is_final)
+    }
+
+    /// Judges `state` itself, and returns whether the run ends here. With no `path` to it, it halts
+    /// at whatever it would have to learn.
+    #[inline]
+    pub(super) fn judge_state(
+        &mut self,
+        state: &State,
+        path: Option<&[Stride]>,
         seen: &mut Observations,
     ) -> Result<bool, Halt> {
         let standstill = self.list_strides(state, path)?;
@@ -238,21 +280,13 @@ impl<'a> Space<'a> {
             let violations = self.judge_rest(state, path, standstill)?;
             seen.violations.extend(violations.into_iter().map(|violation| (violation, None)));
         }
-        for place in 0..self.strides.len() {
-            let stride = self.strides[place];
-            if wanted.has(stride.1) && self.take_shortcut(state, stride, successors).is_none() {
-                self.take_stride(state, path, stride, successors)?;
-                seen.violations
-                    .extend(self.violated.drain(..).map(|found| (found, Some(stride.0))));
-            }
-        }
         Ok(standstill == Some(Standstill::Final))
     }
 
     pub(super) fn judge_rest(
         &mut self,
         state: &State,
-        path: &[Stride],
+        path: Option<&[Stride]>,
         standstill: Standstill,
     ) -> Result<Vec<Violation>, Halt> {
         let figures = self.figures(state, path, Probing::AtRest)?;
@@ -293,7 +327,11 @@ impl<'a> Space<'a> {
 
     /// Fills `self.strides`, and says whether no thread can move.
     #[inline]
-    fn list_strides(&mut self, state: &State, path: &[Stride]) -> Result<Option<Standstill>, Halt> {
+    fn list_strides(
+        &mut self,
+        state: &State,
+        path: Option<&[Stride]>,
+    ) -> Result<Option<Standstill>, Halt> {
         self.strides.clear();
         if self.runs_program() && self.monitor.history(state.history()).has_panicked() {
             return Ok(Some(Standstill::Final));
@@ -348,7 +386,7 @@ impl<'a> Space<'a> {
     fn figures(
         &mut self,
         state: &State,
-        path: &[Stride],
+        path: Option<&[Stride]>,
         probing: Probing,
     ) -> Result<Figures, Halt> {
         let mut wanted = [None; Probe::COUNT];
@@ -369,7 +407,7 @@ impl<'a> Space<'a> {
                         as u64)
                 }
                 Some(reading) => reading,
-                None => self.learn_probe(path, probe)?,
+                None => self.learn_probe(path.ok_or(Halt::Miss)?, probe)?,
             };
             figures.set(probe, reading);
         }

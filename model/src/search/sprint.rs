@@ -29,10 +29,11 @@ const LANES: usize = 4;
 /// How many states a thread enters between two looks at what the others do.
 const BATCH: usize = 256;
 
-/// Why a sprint ends early.
+/// Why a sprint or a flood ends early.
 pub(super) enum Stop {
     Halt(Halt),
-    Cycle,
+    /// It has met what it cannot judge, such as a cycle.
+    Unfit,
     /// With a schedule that depends on chance, for when the plain search does not get that far.
     Violation(Finding),
     /// Another thread has ended it.
@@ -106,7 +107,7 @@ pub(super) fn sprint(
         Err(Stop::Halt(Halt::Track(_))) => 1,
         Err(Stop::Halt(Halt::Reclassify)) => 2,
         Ok(()) => 3,
-        Err(Stop::Cycle | Stop::Halt(_)) => 4,
+        Err(Stop::Unfit | Stop::Halt(_)) => 4,
         Err(Stop::Overtaken) => 5,
     });
     let result = match result.expect("the first thread has a result") {

@@ -135,6 +135,12 @@ pub(super) fn slot_of(object: ObjectId) -> u32 {
     object.0 + 1
 }
 
+/// `None` for the history's slot.
+#[inline]
+pub(super) fn object_of(slot: u32) -> Option<ObjectId> {
+    slot.checked_sub(1).map(ObjectId)
+}
+
 /// What a change of `slot` from `old` to `new` does to a fingerprint.
 #[inline]
 pub(super) fn difference(slot: u32, old: ValueId, new: ValueId) -> u64 {

@@ -23,8 +23,12 @@ pub(super) struct Canon {
 }
 
 impl Images {
-    pub(super) fn of<T: Hash>(reseated: impl Fn(Seating) -> T) -> Self {
-        Self(SEATINGS.map(|seating| Digest::of(&reseated(seating)).hash as u64))
+    /// Past the first `seatings`, each is the same as the first.
+    pub(super) fn of<T: Hash>(seatings: usize, reseated: impl Fn(Seating) -> T) -> Self {
+        let image = |seating: usize| Digest::of(&reseated(SEATINGS[seating])).hash as u64;
+        let mut images = [image(0); SEATINGS.len()];
+        (1..seatings).for_each(|seating| images[seating] = image(seating));
+        Self(images)
     }
 
     /// Only the first `seatings` count.

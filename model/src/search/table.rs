@@ -50,6 +50,7 @@ struct Local {
 
 pub(super) struct Table {
     seats: Seats,
+    seatings: usize,
     registry: Registry,
     /// With gaps for those that only other threads have come upon.
     values: Vec<Value>,
@@ -59,9 +60,10 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub(super) fn new(registry: Registry, seats: Seats) -> Self {
+    pub(super) fn new(registry: Registry, seats: Seats, seatings: usize) -> Self {
         Self {
             seats,
+            seatings,
             registry,
             values: vec![Value::object(0, Digest::default())],
             objects: FxHashMap::default(),
@@ -85,7 +87,10 @@ impl Table {
                 &mut self.values,
                 self.registry.value_id(&(word, content)),
                 Value {
-                    images: Images::of(|seating| (word, content.reseated(seating))),
+                    images: Images::of(
+                        if content.mentions == 0 { 1 } else { self.seatings },
+                        |seating| (word, content.reseated(seating)),
+                    ),
                     ..Value::object(word, content)
                 },
             )
@@ -105,7 +110,11 @@ impl Table {
         let local =
             Local { memory: *memory, op: *op, held: held.clone(), watcher: watcher.clone() };
         *self.locals.entry(local).or_insert_with_key(|local| {
-            let images = Images::of(|seating| {
+            let is_seated = |object| self.seats.of(object).is_some();
+            let names_a_seat = memory.mentions != 0
+                || op.object().is_some_and(is_seated)
+                || is_seated(watcher.flag());
+            let images = Images::of(if names_a_seat { self.seatings } else { 1 }, |seating| {
                 let moved = |object| self.seats.moved(object, seating);
                 (memory.reseated(seating), op.renamed(moved), held, watcher.renamed(moved))
             });

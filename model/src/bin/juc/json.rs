@@ -228,8 +228,11 @@ impl Result {
 
 /// Prints `{key: items}`.
 pub fn print(key: &str, items: &[impl Serialize]) {
-    let object = IndexMap::from([(key, items)]);
-    output::line(&serde_json::to_string(&object).expect("reports are plain data"));
+    print_object(&IndexMap::from([(key, items)]));
+}
+
+pub fn print_object(object: &impl Serialize) {
+    output::line(&serde_json::to_string(object).expect("reports are plain data"));
 }
 
 pub fn fates(outcome: &Outcome) -> IndexMap<String, &'static str> {

@@ -3,6 +3,7 @@
 mod check;
 mod cli;
 mod conform;
+mod cores;
 mod engine_arguments;
 mod engine_report;
 mod json;

@@ -2,14 +2,22 @@
 
 use crate::check::{Checked, Searched};
 use crate::output::{self, count};
-use crate::{BadInput, Status, cli, json, progress};
+use crate::{BadInput, Status, cli, cores, json, progress};
 use juc::Semantics;
 use juc_model::engines::Shard;
-use juc_model::search::{Coverage, Extent};
-use juc_model::{Cutoff, Search, Verdict, sweep};
+use juc_model::search::{Branch, Coverage, Extent, Report};
+use juc_model::{Cutoff, Limits, Scenario, Search, Verdict, sweep};
+use serde::Serialize;
+use std::num::NonZero;
 
 /// A fault of the JDK that has no repair yet is a fault of this too, and no known one hides it.
 const SEMANTICS: Semantics = Semantics::Juc;
+
+#[derive(Serialize)]
+struct Json {
+    results: Vec<json::Result>,
+    unreached: Vec<String>,
+}
 
 pub fn sweep(arguments: &cli::Verify) -> Result<Status, BadInput> {
     let shard = arguments.shard.unwrap_or(Shard::WHOLE);
@@ -17,35 +25,49 @@ pub fn sweep(arguments: &cli::Verify) -> Result<Status, BadInput> {
     if scenarios.is_empty() {
         return Err(BadInput::new(format!("shard {shard} has no scenario: use fewer shards")));
     }
-    let (mut status, mut verified, mut results) = (Status::NothingFound, 0, Vec::new());
-    for scenario in &scenarios {
-        let spinner = progress::spinner(scenario.name.clone(), "states");
-        let search = Search::new(scenario, SEMANTICS).limits(arguments.limits.get());
-        let report = search.on_progress(move |states| spinner.set_position(states)).run();
+    let (limits, bar) = (arguments.limits.get(), progress::bar(scenarios.len()));
+    let jobs = scenarios.iter().cloned().map(|scenario| move || search(&scenario, limits));
+    let (mut status, mut verified) = (Status::NothingFound, 0);
+    let (mut results, mut unreached) = (Vec::new(), sweep::branches());
+    for (scenario, report) in scenarios.iter().zip(bar.wrap_iter(cores::in_order(jobs))) {
         status = status.max(report.verdict().into());
         verified += u64::from(report.verdict() == Verdict::Verified);
+        unreached.retain(|branch| !report.branches.contains(branch));
         let searched = Searched { scenario, semantics: SEMANTICS, report: &report };
         let shown = searched.findings(Extent::FirstViolation, arguments.format.detail());
         if arguments.format.json {
             results.push(searched.to_json(shown));
         } else if shown.is_empty() {
-            output::headline(report.verdict(), &searched.subject(), SEMANTICS, scenario);
-            output::aside(&format!("{}: {}", scenario.name, searched.effort()));
+            bar.suspend(|| {
+                output::headline(report.verdict(), &searched.subject(), SEMANTICS, scenario);
+                output::aside(&format!("{}: {}", scenario.name, searched.effort()));
+            });
         } else {
-            searched.print(&shown);
-            output::list("file", scenario.text.lines().map(str::to_owned));
+            bar.suspend(|| {
+                searched.print(&shown);
+                output::list("file", scenario.text.lines().map(str::to_owned));
+            });
         }
         if report.coverage == Coverage::CutShort(Cutoff::Interrupted) {
             break;
         }
     }
+    bar.finish_and_clear();
+    let unreached: Vec<_> = unreached.iter().map(Branch::to_string).collect();
     if arguments.format.json {
-        json::print("results", &results);
-    } else {
-        output::line(&format!(
-            "{verified} of {} verified.",
-            count(scenarios.len() as u64, "scenario")
-        ));
+        json::print_object(&Json { results, unreached });
+        return Ok(status);
     }
+    let (branches, scenarios) =
+        (sweep::branches().len(), count(scenarios.len() as u64, "scenario"));
+    output::line(&format!("{} of {branches} branches reached.", branches - unreached.len()));
+    output::list("not", unreached);
+    output::line(&format!("{verified} of {scenarios} verified."));
     Ok(status)
+}
+
+/// Each has a core to itself, and nearly all are too large to take state by state.
+fn search(scenario: &Scenario, limits: Limits) -> Report {
+    let search = Search::new(scenario, SEMANTICS).threads(NonZero::<usize>::MIN).diagrams_after(0);
+    search.limits(limits).noting_branches().run()
 }

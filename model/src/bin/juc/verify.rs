@@ -2,15 +2,14 @@
 
 use crate::check::{Checked, Searched};
 use crate::output::{self, BAD, GOOD, UNSURE, count, paint};
-use crate::{BadInput, Status, cli, json, progress};
-use juc::queue::LinkedBlockingQueue;
-use juc::{Limit, Semantics, ThreadPoolExecutor};
+use crate::{BadInput, Status, cli, cores, json, progress};
+use juc::Semantics;
 use juc_model::claims::{Claim, Decision, Evidence, Ruling, Scope};
 use juc_model::search::Extent;
 use juc_model::trace::Detail;
 use juc_model::{Limits, Verdict};
 use serde::Serialize;
-use std::sync::{LazyLock, mpsc};
+use std::sync::LazyLock;
 use std::time::Instant;
 
 static CLAIMS: LazyLock<Vec<Claim>> = LazyLock::new(Claim::all);
@@ -96,25 +95,11 @@ fn select(ids: &[String]) -> Result<Vec<&'static Claim>, BadInput> {
 
 /// Decides each claim under each semantics, on every core.
 fn decide(claims: &[&'static Claim], limits: Limits) -> Vec<Decision<'static>> {
-    let jobs: Vec<_> = claims
+    let jobs = claims
         .iter()
-        .flat_map(|&claim| Semantics::ALL.map(|semantics| (claim, semantics)))
-        .collect();
-    let builder = ThreadPoolExecutor::builder().queue(LinkedBlockingQueue::new(Limit::Unbounded));
-    let pool = builder.build().expect("the default sizes are sound");
-    let (sender, receiver) = mpsc::channel();
-    for (place, &(claim, semantics)) in jobs.iter().enumerate() {
-        let sender = sender.clone();
-        let job = move || drop(sender.send((place, claim.decide(semantics, limits))));
-        if let Err(rejected) = pool.execute(job) {
-            rejected.into_task().run();
-        }
-    }
-    drop(sender);
-    let mut decisions: Vec<_> = progress::bar(jobs.len()).wrap_iter(receiver.iter()).collect();
-    assert_eq!(decisions.len(), jobs.len(), "a search panicked");
-    decisions.sort_by_key(|(place, _)| *place);
-    decisions.into_iter().map(|(_, decision)| decision).collect()
+        .flat_map(|&claim| Semantics::ALL.map(|semantics| move || claim.decide(semantics, limits)));
+    let decisions = cores::in_order(jobs);
+    progress::bar(decisions.len()).wrap_iter(decisions).collect()
 }
 
 fn print_table(decided: &[Decided<'_>]) {

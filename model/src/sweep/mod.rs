@@ -2,6 +2,7 @@
 
 use crate::Scenario;
 use crate::engines::Shard;
+use crate::search::Branch;
 
 const QUEUES: [(&str, &str); 3] =
     [("handoff", "queue = \"handoff\""), ("queue1", "capacity = 1"), ("queue2", "capacity = 2")];
@@ -38,6 +39,21 @@ pub fn scenarios(shard: Shard) -> Vec<Scenario> {
     }
     let part = shard.schedules(all.len() as u64);
     all.drain(part.start as usize..part.end as usize).collect()
+}
+
+/// Each way that the pool's functions can go, from a step after which they can go several.
+///
+/// ```
+/// let branches = juc_model::sweep::branches();
+/// assert!(branches.iter().any(|it| it.to_string() == "execute: remove -> reject"));
+/// ```
+pub fn branches() -> Vec<Branch> {
+    let parse = |line: &str| {
+        let (function, (from, to)) =
+            line.split_once(": ").and_then(|it| Some((it.0, it.1.split_once(" -> ")?)))?;
+        Some(Branch { function: function.to_owned(), from: from.to_owned(), to: to.to_owned() })
+    };
+    include_str!("branches.txt").lines().map(|line| parse(line).expect("a test wrote it")).collect()
 }
 
 fn pairs<A: Copy, B: Copy, const N: usize, const M: usize>(
