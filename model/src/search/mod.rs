@@ -1,6 +1,6 @@
 //! The exhaustive search: every interleaving of a scenario, under sequential consistency.
 //!
-//! `docs/architecture.md` explains each [`Reduction`], and why it loses nothing.
+//! `docs/search.md` explains each [`Reduction`], and why it loses nothing.
 
 mod branches;
 mod cleared;

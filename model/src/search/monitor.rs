@@ -3,8 +3,8 @@
 use super::registry::Registry;
 use super::state::ValueId;
 use super::symmetry::Images;
-use crate::properties::{Event, History, InterruptCause, Judge, Runner, Violation};
-use crate::sim::{ObjectId, Seats};
+use crate::properties::{Event, History, Judge, Violation};
+use crate::sim::Seats;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -47,39 +47,13 @@ impl Monitor {
         (!events.is_empty()).then(|| self.batches.insert_full(events.to_vec()).0 as BatchId)
     }
 
-    /// The events of `batches`, as one.
-    pub(super) fn joined(&mut self, batches: &[BatchId]) -> Option<BatchId> {
-        let events: Vec<_> =
-            batches.iter().flat_map(|&batch| self.batches[batch as usize].clone()).collect();
-        self.batch(&events)
+    pub(super) fn events_of(&self, batches: &[BatchId]) -> Vec<Event> {
+        batches.iter().flat_map(|&batch| self.batches[batch as usize].clone()).collect()
     }
 
-    /// The same, for a history that is not to remember whose interrupt flag is set. Only the start of
-    /// a task asks, and of its own worker's. `is_set` tells how that was before these events.
-    pub(super) fn leaving_no_flags(
-        &mut self,
-        batches: &[BatchId],
-        is_set: impl Fn(ObjectId) -> bool,
-    ) -> Option<BatchId> {
-        let mut events: Vec<_> =
-            batches.iter().flat_map(|&batch| self.batches[batch as usize].clone()).collect();
-        let starter = events.iter().find_map(|event| match *event {
-            Event::Started(_, Runner::Worker(flag)) => Some(flag),
-            _ => None,
-        });
-        match starter {
-            None => events.retain(|event| !matches!(event, Event::FlagCleared(_))),
-            Some(flag) if is_set(flag) => {
-                events.insert(0, Event::Interrupted(flag, InterruptCause::Intended));
-            }
-            Some(_) => {}
-        }
-        for place in 0..events.len() {
-            if let Event::Interrupted(flag, _) = events[place] {
-                events.push(Event::FlagCleared(flag));
-            }
-        }
-        self.batch(&events)
+    /// The events of `batches`, as one.
+    pub(super) fn joined(&mut self, batches: &[BatchId]) -> Option<BatchId> {
+        self.batch(&self.events_of(batches))
     }
 
     /// The history after `batch`, if that has been seen and violates nothing.

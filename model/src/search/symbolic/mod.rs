@@ -5,6 +5,7 @@
 //! Like the [sprint](super::sprint), it stops at the first violation, and judges no cycle.
 
 mod algebra;
+mod attempt;
 mod cache;
 mod ending;
 mod flow;

@@ -1,10 +1,10 @@
 //! What a thread can do, given only its own part and the scene.
 
+use super::attempt::{Move, list_moves};
 use super::parts::{Backdrop, PartId, Parts};
 use crate::search::monitor::BatchId;
 use crate::search::space::{Halt, Space, Stride};
-use crate::search::state::{Change, HISTORY_SLOT, State, ValueId, slot_of};
-use crate::sim::Op;
+use crate::search::state::{Change, State, ValueId};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::ops::Range;
@@ -81,12 +81,6 @@ pub(super) struct Standpoint {
     pub(super) history: ValueId,
     pub(super) level: usize,
     pub(super) part: PartId,
-}
-
-struct Move {
-    stride: Option<Stride>,
-    effect: Effect,
-    part: PartId,
 }
 
 impl Moves {
@@ -187,72 +181,4 @@ impl Gap {
         }
         self
     }
-}
-
-/// In `state`, all that the thread cannot see is free.
-fn list_moves(
-    state: &mut State,
-    view: &View,
-    at: Standpoint,
-    space: &mut Space<'_>,
-    parts: &mut Parts,
-) -> Result<Vec<Move>, Gap> {
-    let Standpoint { level, part, .. } = at;
-    let Some(actor) = parts.summary(part).actor else { return Ok(Vec::new()) };
-    let is_unseen = |space: &Space<'_>, parts: &Parts, slot| {
-        parts.level_of(space, slot).is_some_and(|theirs| theirs != level)
-            && view.glimpsed().iter().all(|seen| seen.0 != slot)
-    };
-    let standing = |effect| Move { stride: None, effect, part };
-    let (op, mut moves) = (space.table.value(state.get(actor)).op, Vec::new());
-    if let Some(slot) = op.awaited().map(slot_of).filter(|&slot| is_unseen(space, parts, slot)) {
-        return match op {
-            Op::Park(_) => Err(Gap::Unfit),
-            _ => Ok(vec![standing(Effect::Asks(level, slot))]),
-        };
-    }
-    let deadline = parts.deadline_of(space, part).filter(|_| view.glimpse.is_none());
-    moves.extend(deadline.map(|left| standing(Effect::Awaits(left))));
-    let answers = match op {
-        Op::Ask(_) | Op::Settle => return Err(Gap::Unfit),
-        // Whether a thread can move must follow from its own part and the scene.
-        _ if space.is_blocked(state, op) => {
-            return if view.glimpse.is_none() { Ok(moves) } else { Err(Gap::Unfit) };
-        }
-        Op::Choose(most, coverage) => coverage.answers(most).collect(),
-        _ => vec![0],
-    };
-    let (waits, mut changes) = (moves.len(), Vec::new());
-    for stride in answers.into_iter().map(|answer| Stride { actor, answer }) {
-        let mark = state.mark();
-        let fired = space.fire(state, stride, None);
-        changes.clear();
-        state.take_back(mark, &mut changes);
-        changes.retain(|change| change.0 != HISTORY_SLOT);
-        let mut used = space.passage.read.iter().chain(changes.iter().map(|change| &change.0));
-        if let Some(&slot) = used.find(|&&slot| is_unseen(space, parts, slot)) {
-            moves.truncate(waits);
-            moves.push(standing(Effect::Asks(level, slot)));
-            break;
-        }
-        fired.map_err(|halt| match halt {
-            Halt::Miss => Gap::Unlearned(level, part, vec![stride]),
-            halt => Gap::Halt(halt),
-        })?;
-        let is_set = |flag| space.table.value(state.get(flag)).word != 0;
-        let events = space.monitor.leaving_no_flags(&space.passage.events, is_set);
-        let (mut own, mut shared, mut elsewhere) = (Vec::new(), Vec::new(), Vec::new());
-        for &change in &changes {
-            match parts.level_of(space, change.0) {
-                None => shared.push(change),
-                Some(theirs) if theirs == level => own.push(change),
-                Some(_) => elsewhere.push(change),
-            }
-        }
-        elsewhere.sort_by_key(|&(slot, _)| (parts.level_of(space, slot), slot));
-        let scene = parts.with(space, view.scene, shared);
-        let effect = Effect::Stride { scene, events, elsewhere: elsewhere.into() };
-        moves.push(Move { stride: Some(stride), effect, part: parts.with(space, part, own) });
-    }
-    Ok(moves)
 }
