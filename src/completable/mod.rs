@@ -29,6 +29,7 @@ mod outcome;
 mod placement;
 mod producer;
 mod read;
+mod runners;
 mod stages;
 mod steps;
 mod submit;

@@ -1,55 +1,31 @@
-//! Timeouts, and the threads that serve them.
+//! Timeouts, and the timer that serves them.
 
 use super::outcome::discard;
+use super::runners::Runners;
 use super::{CompletableFuture, CompletionError};
 use crate::future::SharedHandle;
 use crate::pool::{NamedThreads, Reason};
-use crate::queue::SynchronousQueue;
 use crate::runtime::Runtime;
 use crate::scheduled::ScheduledPoolHandle;
-use crate::{Builder, DropReason, Limit, PoolHandle, ScheduledExecutorService, Task};
+use crate::{Builder, DropReason, ScheduledExecutorService, Task};
 use std::time::Duration;
-
-/// With this many runners, an action waits for `PATIENCE` for one of them before it gets another.
-/// In a burst they are seldom blocked, but only short of a processor.
-const PLENTY: u32 = 8;
-const PATIENCE: Duration = Duration::from_micros(200);
 
 /// An action that is yet to fall due. Cancelling it frees the action at once.
 pub(super) type Timer<R> = SharedHandle<(), R>;
 
 /// Its part of the [`Commons`](crate::runtime::Commons).
 pub(crate) struct Common<R: Runtime> {
-    timer: ScheduledPoolHandle<R>,
-    /// Runs what falls due. It has a thread for each action at once, so none holds up another.
-    runners: PoolHandle<R>,
+    pub(super) timer: ScheduledPoolHandle<R>,
+    pub(super) runners: Runners<R>,
 }
 
 impl<R: Runtime> Default for Common<R> {
     fn default() -> Self {
         let timer = Builder::scheduled().name("completable-timer").core_pool_size(1);
         let timer = timer.thread_factory(NamedThreads::new("completable-timer"));
-        let runners = Builder::new().name("completable-due").queue(SynchronousQueue::new());
-        let runners = runners.core_pool_size(0).maximum_pool_size(Limit::Unbounded);
-        let runners = runners.thread_factory(NamedThreads::new("completable-due"));
         Self {
             timer: timer.build().expect("these settings are sound").detach(),
-            runners: runners.build().expect("these settings are sound").detach(),
-        }
-    }
-}
-
-impl<R: Runtime> Common<R> {
-    fn run(&self, mut action: Task<R>) {
-        if R::scope("", (), |()| self.runners.ctl().worker_count() >= PLENTY) {
-            match self.runners.queue().put(action, PATIENCE.into()) {
-                Ok(_) => return,
-                Err((refused, _)) => action = refused,
-            }
-        }
-        // No thread could be started. Holding up other timers is then better than losing this one.
-        if let Err(rejected) = self.runners.execute(action) {
-            rejected.into_task().run();
+            runners: Runners::default(),
         }
     }
 }
@@ -59,7 +35,7 @@ pub(super) fn after<R: Runtime>(
     delay: Duration,
     action: impl FnOnce() + Send + 'static,
 ) -> Result<Timer<R>, Reason> {
-    let hand_over = || R::with_commons(|commons| commons.completable.run(Task::from(action)));
+    let hand_over = || Runners::<R>::run(Task::from(action));
     let scheduled = R::with_commons(|commons| commons.completable.timer.schedule(delay, hand_over));
     scheduled.map(|timer| timer.share()).map_err(|rejected| rejected.reason().clone())
 }
