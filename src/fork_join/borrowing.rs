@@ -2,6 +2,7 @@
 
 use super::frame::{Caught, Fate};
 use super::lineage::ForkId;
+use super::worker::Worker;
 use super::{ForkJoinPool, Local};
 use crate::failure::catch;
 use crate::runtime::{Atomic, Os, Runtime};
@@ -117,34 +118,35 @@ impl<R: Runtime> Local<R> {
             #[inline(always)]
             || {
                 if self.worker.get().is_some_and(|worker| worker.deque.wants_more()) {
-                    self.share();
+                    Self::share();
                 }
                 R::call_out(first)
             },
-            |id, released| self.join_shared(id, released),
+            Self::join_shared,
         );
         match offered {
             Ok((first, second)) => (first, R::call_out(second)),
-            Err((first, second)) => self.settle(first, second),
+            Err((first, second)) => Self::settle(first, second),
         }
+    }
+
+    // This and the other rare paths find the locals anew, so `join` need not keep them in a register.
+    #[cold]
+    #[inline(never)]
+    fn share() {
+        Self::with(|local| local.busy_worker().map(Worker::share_all));
+    }
+
+    fn join_shared(id: ForkId, released: &R::Atomic<bool>) {
+        Self::with(|local| {
+            let worker = local.busy_worker().expect("only a running task shares its forks");
+            worker.join(id, || released.get());
+        });
     }
 
     #[cold]
     #[inline(never)]
-    fn share(&self) {
-        if let Some(worker) = self.busy_worker() {
-            worker.share_all();
-        }
-    }
-
-    fn join_shared(&self, id: ForkId, released: &R::Atomic<bool>) {
-        let worker = self.busy_worker().expect("only a running task shares its forks");
-        worker.join(id, || released.get());
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn settle<A, B>(&self, first: Caught<A>, second: Fate<impl FnOnce() -> B, B>) -> (A, B) {
+    fn settle<A, B>(first: Caught<A>, second: Fate<impl FnOnce() -> B, B>) -> (A, B) {
         let second = match second {
             Fate::Unrun(second) => catch::<R, _>(second),
             Fate::Ran(result) => result,
@@ -153,7 +155,7 @@ impl<R: Runtime> Local<R> {
             (Ok(first), Ok(second)) => (first, second),
             (Err(panic), Ok(_)) | (Ok(_), Err(panic)) => panic::resume_unwind(panic),
             (Err(panic), Err(unread)) => {
-                self.report_unread(unread);
+                Self::with(|local| local.report_unread(unread));
                 panic::resume_unwind(panic)
             }
         }

@@ -126,8 +126,7 @@ impl<R: Runtime> Unshared<R> {
         is_listed
     }
 
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
     fn reclaim<F: FnOnce() -> T, T>(
         &self,
         frame: &Frame<F, T, R>,
@@ -165,6 +164,8 @@ impl<R: Runtime> Unshared<R> {
 }
 
 impl<F: FnOnce() -> T, T, R: Runtime> Frame<F, T, R> {
+    #[cold]
+    #[inline(never)]
     fn await_release(&self, wait: impl Fn(ForkId, &R::Atomic<bool>)) {
         let waited = catch_own(|| {
             // SAFETY: this is the frame's own thread (rule 4).

@@ -5,23 +5,30 @@ import java.util.stream.LongStream;
 /** Divide and conquer. A result is a field, which saves boxing it. */
 @SuppressWarnings("serial")
 final class Forks {
-    private static final int FIB_OF = 32, FIB = 2_178_309, THRESHOLD = 10;
+    private static final int FIB_OF = 32, FIB = 2_178_309, THRESHOLD = 10, WARM_UPS = 2;
 
     private static long[] numbers;
 
     static Sample fib(ForkJoinPool pool, Load load) throws Exception {
-        Fib root = new Fib(FIB_OF);
-        Sample sample = Sample.timing(load, () -> pool.invoke(root));
-        if (root.result != FIB) throw new AssertionError(root.result);
-        return sample;
+        return onWarmPool(load, () -> {
+            Fib root = new Fib(FIB_OF);
+            pool.invoke(root);
+            if (root.result != FIB) throw new AssertionError(root.result);
+        });
     }
 
     static Sample sum(ForkJoinPool pool, Load load) throws Exception {
         if (numbers == null) numbers = LongStream.range(0, load.tasks()).toArray();
-        Sum root = new Sum(0, numbers.length);
-        Sample sample = Sample.timing(load, () -> pool.invoke(root));
-        load.checkSum(root.result);
-        return sample;
+        return onWarmPool(load, () -> {
+            Sum root = new Sum(0, numbers.length);
+            pool.invoke(root);
+            load.checkSum(root.result);
+        });
+    }
+
+    private static Sample onWarmPool(Load load, Sample.Run run) throws Exception {
+        for (int i = 0; i < WARM_UPS; i++) run.run();
+        return Sample.timing(load, run);
     }
 
     private static final class Fib extends RecursiveAction {

@@ -7,19 +7,28 @@ use crate::workload::Load;
 use juc::fork_join::{fork, join};
 use std::hint::black_box;
 use std::num::NonZero;
+use std::sync::OnceLock;
 
 const FIB_OF: u32 = 32;
 const FIB: u64 = 2_178_309;
 pub const FORKS_OF_FIB: u64 = 3_524_577;
 const THRESHOLD: usize = 10;
+const WARM_UPS: u32 = 2;
 
-fn time_fib(load: Load, fib: impl FnOnce(u32) -> u64) -> Sample {
-    Sample::timing(load.tasks, || assert_eq!(fib(black_box(FIB_OF)), FIB))
+/// A run is so short that the system can take as long to spread a new pool over the processors.
+fn on_warm_pool(load: Load, run: impl Fn()) -> Sample {
+    (0..WARM_UPS).for_each(|_| run());
+    Sample::timing(load.tasks, run)
 }
 
-fn time_sum(load: Load, sum: impl FnOnce(&[u64]) -> u64) -> Sample {
-    let numbers: Vec<u64> = (0..load.tasks).collect();
-    Sample::timing(load.tasks, || assert_eq!(sum(black_box(&numbers)), sum_below(load.tasks)))
+fn time_fib(load: Load, fib: impl Fn(u32) -> u64) -> Sample {
+    on_warm_pool(load, || assert_eq!(fib(black_box(FIB_OF)), FIB))
+}
+
+fn time_sum(load: Load, sum: impl Fn(&[u64]) -> u64) -> Sample {
+    static NUMBERS: OnceLock<Vec<u64>> = OnceLock::new();
+    let numbers = NUMBERS.get_or_init(|| (0..load.tasks).collect());
+    on_warm_pool(load, || assert_eq!(sum(black_box(numbers)), sum_below(load.tasks)))
 }
 
 /// The calling thread is one of its workers.
