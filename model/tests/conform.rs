@@ -139,6 +139,51 @@ fn invocations_keep_virtual_time() {
 }
 
 #[test]
+fn a_cancelled_task_of_an_invocation_stays_queued_where_java_wraps_it() {
+    let plain = "core = 1, capacity = 1";
+    let scheduled = "kind = 'scheduled', core = 1, remove-on-cancel = true";
+    let pools = [(plain, "all", 0), (plain, "any", 1)];
+    for (pool, verb, queued) in
+        pools.into_iter().chain([(scheduled, "all", 1), (scheduled, "any", 1)])
+    {
+        let text = format!(
+            "pool = {{ {pool} }}
+            threads.client = ['execute Busy', 'settle', 'invoke-{verb} A within 1s', 'purge',
+                'expect queued == {queued}', 'open go']
+            tasks.Busy = ['wait go']"
+        );
+        agrees(&text, "Busy ran, A cancelled");
+    }
+}
+
+#[test]
+fn an_invocation_hangs_if_a_scheduled_pool_stops_as_its_task_is_about_to_run() {
+    let text = "
+        pool = { kind = 'scheduled', core = 1 }
+        threads = { client = ['invoke-all A'], closer = ['settle', 'shutdown-now'] }
+        hooks.before = ['work 1ms']";
+    let report = or_skip!(java::compare(&job(text)));
+    assert_eq!((report.verdict(), report.hung), (Verdict::Sampled, RUNS));
+    let report = or_skip!(java::compare(&job(text).against(Semantics::Juc)));
+    assert!(report.disagreements.contains(&Disagreement::Hang(RUNS)), "{report:?}");
+}
+
+#[test]
+fn an_invocation_ends_where_a_thread_fails_to_start() {
+    for (verb, outcome) in
+        [("all", "A cancelled, B unsubmitted, C ran"), ("any", "A ran, B unsubmitted, C ran")]
+    {
+        let text = format!(
+            "pool = {{ core = 0, max = 1, capacity = 4 }}
+            threads.client = ['fail-next-spawn', 'invoke-{verb} A B',
+                'expect last is failed and queued == 1', 'execute C']"
+        );
+        let report = or_skip!(java::compare(&job(&text)));
+        assert_eq!((report.verdict(), outcomes(&report)), (Verdict::Sampled, vec![outcome.into()]));
+    }
+}
+
+#[test]
 fn a_task_on_its_caller_uses_up_the_time_of_an_invocation() {
     let text = "
         pool = { core = 1, queue = 'handoff', reject = 'caller-runs' }

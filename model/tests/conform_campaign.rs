@@ -86,18 +86,9 @@ fn racing_with_timers(dice: &mut Seeded, most_steps: usize) -> String {
     generate::racing_with_timers(dice, most_steps).replace(" go-on", "")
 }
 
-/// `docs/conform.md` lists how an invocation differs if a thread fails to start or the pool stops.
-fn may_differ_from_java(text: &str) -> bool {
-    let causes = ["fail-next-spawn", "shutdown-now", "shutdown-gracefully"];
-    text.contains("invoke-") && causes.iter().any(|cause| text.contains(cause))
-}
-
 fn racing(scenarios: u64, runs: u64, text: fn(&mut Seeded, usize) -> String) {
     let generate = |dice: &mut Seeded| {
         let text = format!("clock = \"racing\"\n{}", text(dice, RACING_STEPS));
-        if may_differ_from_java(&text) {
-            return None;
-        }
         let scenario = common::scenario(&text);
         let search = Search::new(&scenario, Semantics::Jdk).extent(Extent::AllViolations);
         (search.most_states(RACING_STATES).run().coverage == Coverage::Complete).then_some(scenario)

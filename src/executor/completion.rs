@@ -1,10 +1,10 @@
-use super::Executor;
-use crate::Rejected;
+use super::{Executor, Origin};
 use crate::fork_join::with_stand_in;
 use crate::future::{SharedHandle, TaskHandle, future_task_then};
 use crate::runtime::{Mutex, Os, Runtime};
 use crate::sync::{Condition, Timeout, WaitError, wait_until};
 use crate::thread::Interrupted;
+use crate::{Admission, Rejected};
 use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -31,6 +31,7 @@ use std::time::Duration;
 /// ```
 pub struct ExecutorCompletionService<E, T: Send + 'static, R: Runtime = Os> {
     executor: E,
+    origin: Origin<R>,
     finished: Arc<R::Mutex<Finished<T, R>>>,
 }
 
@@ -46,7 +47,11 @@ impl<E: Executor<R>, T: Send + 'static, R: Runtime> ExecutorCompletionService<E,
     pub fn new(executor: E) -> Self {
         let finished =
             Finished { handles: VecDeque::new(), not_empty: Condition::default(), closed: false };
-        Self { executor, finished: Arc::new(Mutex::new("finished", finished)) }
+        Self {
+            origin: executor.origin(),
+            executor,
+            finished: Arc::new(Mutex::new("finished", finished)),
+        }
     }
 
     /// Hands in `callable`. The handle that this returns is for cancelling it.
@@ -57,8 +62,15 @@ impl<E: Executor<R>, T: Send + 'static, R: Runtime> ExecutorCompletionService<E,
         &self,
         callable: impl FnOnce() -> T + Send + 'static,
     ) -> Result<SharedHandle<T, R>, Rejected<R>> {
+        self.hand_in(callable).map(|(_, shared)| shared)
+    }
+
+    pub(super) fn hand_in(
+        &self,
+        callable: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<(Admission<R>, SharedHandle<T, R>), Rejected<R>> {
         let finished = Arc::clone(&self.finished);
-        let (task, shared) = future_task_then(callable, self.executor.origin(), move |handle| {
+        let (task, shared) = future_task_then(callable, self.origin.clone(), move |handle| {
             let added = R::scope("", handle, |handle| {
                 let mut finished = finished.lock();
                 if finished.closed {
@@ -71,7 +83,8 @@ impl<E: Executor<R>, T: Send + 'static, R: Runtime> ExecutorCompletionService<E,
                 taker.unpark();
             }
         });
-        self.executor.execute_task(task).map(|_| shared)
+        let admission = self.executor.execute_task(self.origin.wrap_as_java_does(task))?;
+        Ok((admission, shared))
     }
 
     /// The next finished task, if there is one.

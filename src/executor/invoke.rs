@@ -5,7 +5,7 @@ use crate::future::{SharedHandle, TaskError, TaskHandle, future_task};
 use crate::runtime::{Os, Runtime};
 use crate::sync::{Timeout, WaitError};
 use crate::thread::Interrupted;
-use crate::{Rejected, Task};
+use crate::{Admission, Rejected, Task};
 use std::error::Error;
 use std::fmt;
 use std::time::Duration;
@@ -18,6 +18,12 @@ pub enum InvokeError<R: Runtime = Os> {
     Rejected {
         /// That task, and the reason.
         rejected: Rejected<R>,
+        /// The tasks after it, which were not handed in.
+        unsubmitted: Vec<Task<R>>,
+    },
+    /// Only under [`Semantics::Jdk`](crate::Semantics::Jdk): a task met with
+    /// [`Admission::QueuedAndThrew`]. As in Java, `invoke_any` does not cancel that one.
+    QueuedAndThrew {
         /// The tasks after it, which were not handed in.
         unsubmitted: Vec<Task<R>>,
     },
@@ -42,17 +48,27 @@ pub(super) fn all<R: Runtime, T: Send + 'static>(
     let deadline = Deadline::after::<R>(timeout);
     let (mut callables, mut handles) = (callables.into_iter(), Vec::new());
     let mut out_of_time = timeout.has_expired();
+    let origin = executor.origin();
     while let Some(callable) = callables.next() {
-        let (task, handle) = future_task(callable, executor.origin());
+        let (task, handle) = future_task(callable, origin.clone());
         // An executor that runs tasks on the caller can use the time up here.
         out_of_time = out_of_time || (!handles.is_empty() && deadline.left::<R>().has_expired());
         if out_of_time {
             handle.cancel();
-        } else if let Err(rejected) = executor.execute_task(task) {
-            cancel_all(handles.iter().map(|handle: &TaskHandle<T, R>| &**handle));
-            return Err(InvokeError::rejected(rejected, callables));
+            handles.push(handle);
+            continue;
         }
-        handles.push(handle);
+        let task = if origin.is_scheduled() { origin.wrap_as_java_does(task) } else { task };
+        let rejected = match executor.execute_task(task) {
+            Ok(admission) => {
+                handles.push(handle);
+                let Admission::QueuedAndThrew(_) = admission else { continue };
+                None
+            }
+            Err(rejected) => Some(rejected),
+        };
+        cancel_all(handles.iter().map(|handle: &TaskHandle<T, R>| &**handle));
+        return Err(InvokeError::cut_short(rejected, callables));
     }
     let mut unfinished = handles.iter().filter(|handle| !handle.is_done());
     let waited = match out_of_time {
@@ -78,13 +94,18 @@ pub(super) fn any<R: Runtime, T: Send + 'static>(
         // A result that is already there saves starting another task.
         let finished = match if started.is_empty() { None } else { service.poll() } {
             Some(finished) => finished,
-            None => match callables.next().map(|callable| service.submit(callable)) {
-                Some(Ok(handle)) => {
+            None => match callables.next().map(|callable| service.hand_in(callable)) {
+                Some(Ok((Admission::QueuedAndThrew(_), _))) => {
+                    break Err(InvokeError::cut_short(None, callables));
+                }
+                Some(Ok((_, handle))) => {
                     started.push(handle);
                     active += 1;
                     continue;
                 }
-                Some(Err(rejected)) => break Err(InvokeError::rejected(rejected, callables)),
+                Some(Err(rejected)) => {
+                    break Err(InvokeError::cut_short(Some(rejected), callables));
+                }
                 None if active == 0 => break Err(failure),
                 None => match service.next(deadline.left::<R>()) {
                     Ok(finished) => finished,
@@ -125,12 +146,16 @@ impl Deadline {
 }
 
 impl<R: Runtime> InvokeError<R> {
-    fn rejected<T>(
-        rejected: Rejected<R>,
+    /// A task was rejected, or else queued by a call that threw.
+    fn cut_short<T>(
+        rejected: Option<Rejected<R>>,
         rest: impl Iterator<Item: FnOnce() -> T + Send + 'static>,
     ) -> Self {
         let unsubmitted = rest.map(|callable| Task::from(|| drop(callable()))).collect();
-        Self::Rejected { rejected, unsubmitted }
+        match rejected {
+            Some(rejected) => Self::Rejected { rejected, unsubmitted },
+            None => Self::QueuedAndThrew { unsubmitted },
+        }
     }
 }
 
@@ -138,6 +163,7 @@ impl<R: Runtime> fmt::Display for InvokeError<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Rejected { rejected, .. } => rejected.fmt(f),
+            Self::QueuedAndThrew { .. } => f.write_str("a thread failed to start"),
             Self::Interrupted => Interrupted.fmt(f),
             Self::TimedOut => f.write_str("no task succeeded in time"),
             Self::NoTasks => f.write_str("there was no task to invoke"),

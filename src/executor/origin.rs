@@ -9,6 +9,9 @@ pub(crate) trait Supervisor<R: Runtime>: Send + Sync {
     /// Takes a task that has been cancelled out of the queue, if that is the pool's policy.
     fn withdraw(self: Arc<Self>, ticket: Ticket<R>) -> Option<Task<R>>;
     fn report(&self, failure: Failure<R>);
+    fn is_scheduled(&self) -> bool {
+        false
+    }
 }
 
 /// The pool behind an [`Executor`](super::Executor): where a cancelled task is withdrawn from, and
@@ -23,6 +26,16 @@ impl<R: Runtime> Origin<R> {
 
     pub(crate) fn repairs(&self, repair: Repair) -> bool {
         self.0.as_ref().map(|pool| pool.semantics()).unwrap_or_default().repairs(repair)
+    }
+
+    pub(super) fn is_scheduled(&self) -> bool {
+        self.0.as_ref().is_some_and(|pool| pool.is_scheduled())
+    }
+
+    /// For a task that Java runs from a second future. The pool then sees only that one: it cannot
+    /// tell that the task is cancelled, or cancel it.
+    pub(super) fn wrap_as_java_does(&self, task: Task<R>) -> Task<R> {
+        if self.repairs(Repair::CancelledHoldsSlot) { task } else { Task::from(|| task.run()) }
     }
 
     pub(crate) fn withdraw_cancelled(&self, ticket: Ticket<R>) -> Option<Task<R>> {

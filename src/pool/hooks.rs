@@ -40,6 +40,10 @@ impl<R: Runtime> Supervisor<R> for Shared<R> {
         pool.removes_cancelled().then(|| pool.remove(ticket))?
     }
 
+    fn is_scheduled(&self) -> bool {
+        self.timers.is_some()
+    }
+
     fn report(&self, failure: Failure<R>) {
         self.telemetry.failed(&failure);
         contain::<R>(|| (self.hooks.on_failure)(failure));
