@@ -6,7 +6,6 @@ use super::placement::Direct;
 use super::steps::{Steps, ready};
 use super::{BoxError, CompletionError};
 use crate::Executor;
-use crate::executor::Origin;
 use crate::fork_join::common_pool;
 use crate::runtime::{Os, Runtime};
 use std::fmt;
@@ -134,9 +133,8 @@ impl<T: Send + 'static, R: Runtime> CompletableFuture<T, R> {
         executor: impl Executor<R>,
         supplier: impl FnOnce() -> Result<T, BoxError> + Send + 'static,
     ) -> Self {
-        let (handle, producer) = Handle::fed(Origin::default(), Steps::none());
-        producer.submit(&executor, || ready(supplier().map_err(CompletionError::new)?));
-        Self::of(handle, Direct)
+        let body = || ready(supplier().map_err(CompletionError::new)?);
+        Self::of(Handle::supplied_by(&executor, body), Direct)
     }
 
     /// Gives it `value` unless it is done, and tells whether this call did. The stages that wait for

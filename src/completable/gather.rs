@@ -14,8 +14,10 @@ use std::collections::VecDeque;
 use std::mem;
 use std::sync::Arc;
 
-/// A look at a pending input takes its cache line from the thread that is to complete it.
-const HARVEST_EVERY: usize = 64;
+/// The inputs are reaped whenever their number has doubled, within these bounds. Reaping often passes
+/// the same few cache lines to and fro between this thread and the workers.
+const FEWEST_TO_REAP: usize = 64;
+const MOST_TO_REAP: usize = 4096;
 
 /// The outcomes of all the inputs, in order.
 pub(super) struct Outcomes<R: Runtime>(Vec<Option<Opaque<Outcome<R>, R>>>);
@@ -53,9 +55,11 @@ impl<R: Runtime> Handle<R> {
     pub(super) fn all(inputs: impl Iterator<Item = Self>) -> Self {
         let ended = Vec::with_capacity(inputs.size_hint().0);
         let mut harvest = Harvest { origin: None, ended, pending: VecDeque::new() };
-        for input in inputs {
+        let mut reap_at = FEWEST_TO_REAP;
+        for (count, input) in (1..).zip(inputs) {
             harvest.pending.push_back(input);
-            if harvest.pending.len().is_multiple_of(HARVEST_EVERY) {
+            if count == reap_at {
+                reap_at += count.min(MOST_TO_REAP);
                 harvest = R::scope("", harvest, Harvest::reap);
             }
         }

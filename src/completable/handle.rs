@@ -46,7 +46,16 @@ impl<R: Runtime> Handle<R> {
 
     /// A future, and the duty to feed it.
     pub(super) fn fed(origin: Origin<R>, steps: Steps<R>) -> (Self, Producer<R>) {
-        let node = Node::new(Input::Expected, origin, steps);
+        Self::fed_from(Input::Expected, origin, steps)
+    }
+
+    #[inline(always)]
+    pub(super) fn fed_from(
+        input: Input<R>,
+        origin: Origin<R>,
+        steps: Steps<R>,
+    ) -> (Self, Producer<R>) {
+        let node = Node::new(input, origin, steps);
         (Self { node: Some(Arc::clone(&node)), role: Role::Future }, Producer(node))
     }
 
@@ -134,6 +143,7 @@ impl<R: Runtime> Handle<R> {
     }
 
     /// The outcome if there is one, and otherwise the future.
+    #[inline(always)]
     pub(super) fn try_into_outcome(mut self) -> Result<Outcome<R>, Self> {
         let mut cells = self.node().lock();
         let outcome = cells.is_done().then(|| take_outcome(&mut cells, self.role));
@@ -177,6 +187,7 @@ fn uncount<R: Runtime>(node: &Arc<Node<R>>, mut cells: Guard<'_, R>, role: Role)
 }
 
 /// Stops counting a handle that reads a node which is done.
+#[inline]
 fn take_outcome<R: Runtime>(cells: &mut Cells<R>, role: Role) -> Outcome<R> {
     cells.readers -= 1;
     cells.completers -= role.completes();

@@ -61,7 +61,7 @@ pub(super) enum Input<R: Runtime> {
 
 impl<R: Runtime> Node<R> {
     /// A pending node that counts one handle, which can read and complete it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(input: Input<R>, origin: Origin<R>, steps: Steps<R>) -> Arc<Self> {
         let cells = Cells {
             state: State::Running,

@@ -35,6 +35,8 @@ pub struct ExecutorCompletionService<E, T: Send + 'static, R: Runtime = Os> {
     finished: Arc<R::Mutex<Finished<T, R>>>,
 }
 
+type Accepted<T, R> = (Admission<R>, SharedHandle<T, R>);
+
 struct Finished<T: Send + 'static, R: Runtime> {
     handles: VecDeque<TaskHandle<T, R>>,
     not_empty: Condition<R>,
@@ -68,7 +70,7 @@ impl<E: Executor<R>, T: Send + 'static, R: Runtime> ExecutorCompletionService<E,
     pub(super) fn hand_in(
         &self,
         callable: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<(Admission<R>, SharedHandle<T, R>), Rejected<R>> {
+    ) -> Result<Accepted<T, R>, Rejected<R>> {
         let finished = Arc::clone(&self.finished);
         let (task, shared) = future_task_then(callable, self.origin.clone(), move |handle| {
             let added = R::scope("", handle, |handle| {

@@ -1,9 +1,9 @@
 use super::crew::{Crew, Sizes};
 use super::pool::{Kind, Shared};
 use super::submissions::Submissions;
-use super::{ForkJoinHandle, ForkJoinPool, Padded};
+use super::{ForkJoinHandle, ForkJoinPool};
 use crate::pool::{NamedThreads, ThreadFactory};
-use crate::runtime::{Atomic, Container, Counter, Mutex, Os, Runtime, Serial};
+use crate::runtime::{Atomic, Container, Counter, Mutex, Os, Padded, Runtime, Serial};
 use crate::{Failure, Limit};
 use std::error::Error;
 use std::fmt;

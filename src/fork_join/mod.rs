@@ -50,16 +50,3 @@ pub(crate) use managed::with_stand_in;
 pub use managed::{blocking, managed_block};
 pub use pool::{ForkJoinHandle, ForkJoinPool, common_pool};
 pub use task::{ForkJoinTask, RecursiveTask, fork};
-
-/// Keeps a value off its neighbours' cache lines. Processors fetch lines in pairs.
-#[derive(Hash)]
-#[repr(align(128))]
-struct Padded<T>(T);
-
-impl<T> std::ops::Deref for Padded<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}

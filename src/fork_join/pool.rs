@@ -2,11 +2,11 @@
 
 use super::crew::{Crew, Sizes, Summary};
 use super::submissions::Submissions;
-use super::{Builder, LocalOrder, Padded};
+use super::{Builder, LocalOrder};
 use crate::executor::{Executor, Origin, Supervisor};
 use crate::failure::contain;
 use crate::pool::{Reason, ThreadFactory};
-use crate::runtime::{Atomic, Container, Mutex, Os, Runtime};
+use crate::runtime::{Atomic, Container, Mutex, Os, Padded, Runtime};
 use crate::{Admission, Failure, Rejected, Semantics, Task, Ticket};
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;

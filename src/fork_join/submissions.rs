@@ -1,7 +1,6 @@
 //! The queue in which tasks that were handed in wait for a free worker.
 
-use super::Padded;
-use crate::runtime::{Atomic, Mutex, Runtime};
+use crate::runtime::{Atomic, Mutex, Padded, Runtime};
 use crate::{Task, Ticket};
 use std::collections::VecDeque;
 use std::hash::Hash;

@@ -109,7 +109,17 @@ unsafe impl Runtime for Os {
 
     #[inline(always)]
     fn with_locals<T>(f: impl FnOnce(&Locals<Self>) -> T) -> T {
-        with_local(&LOCALS, f)
+        // Not `with_local`, whose stand-in would cost each `join` a register and a check.
+        #[cold]
+        #[inline(never)]
+        fn with_stand_in<T>(f: impl FnOnce(&Locals<Os>) -> T) -> T {
+            f(&Locals::default())
+        }
+        match LOCALS.try_with(ptr::from_ref) {
+            // SAFETY: as in `with_local`.
+            Ok(locals) => f(unsafe { &*locals }),
+            Err(_) => with_stand_in(f),
+        }
     }
 
     #[inline]

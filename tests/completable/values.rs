@@ -152,17 +152,18 @@ fn all_of_nothing_is_done_at_once() {
 
 #[test]
 fn a_long_all_of_waits_for_each_input_and_gives_the_leftmost_failure() {
-    for pending_at in [0, 63, 64, 200, 255] {
+    for pending_at in [0, 4095, 4096, 6000, 8191] {
         let pending = Future::new();
-        let all = Future::all_of((0..256).map(|position| match position {
+        let all = Future::all_of((0..8192).map(|position| match position {
             _ if position == pending_at => pending.clone(),
-            100 => Future::from(Err(CompletionError::Cancelled)),
+            5000 => Future::from(Err(CompletionError::Cancelled)),
             _ => Future::completed(position),
         }));
         assert!(!all.is_done());
         pending.complete_exceptionally("late");
+        assert!(pending.join().is_err());
         let is_late = matches!(all.join(), Err(CompletionError::Failed(_)));
-        assert_eq!(is_late, pending_at < 100);
+        assert_eq!(is_late, pending_at < 5000);
     }
 }
 

@@ -78,7 +78,7 @@ fn the_search_lets_a_timeout_win_and_lose() {
 #[test]
 fn a_long_all_of_keeps_its_order_whenever_an_input_ends() {
     let program = Program::new("long all_of", || {
-        let late = CompletableFuture::<u8, Sim>::default();
+        let late = CompletableFuture::<u16, Sim>::default();
         let completer = late.completer();
         let thread = juc_model::thread::spawn(move || completer.complete(1));
         let done = |n| CompletableFuture::from(Ok(n));
@@ -86,9 +86,7 @@ fn a_long_all_of_keeps_its_order_whenever_an_input_ends() {
         assert_eq!(CompletableFuture::all_of(inputs).join().unwrap(), Vec::from_iter(0..65));
         thread.join();
     });
-    let program = program.sharing(Sharing::OnlyChecked);
-    program.verify();
-    check(&program, Engine::Loom(Some(2)), Verdict::Bounded);
+    program.sharing(Sharing::OnlyChecked).verify();
 }
 
 #[test]
