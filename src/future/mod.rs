@@ -5,6 +5,7 @@ mod handle;
 mod periodic;
 mod promise;
 mod runnable;
+mod waiters;
 
 pub use error::TaskError;
 pub use handle::{SharedHandle, TaskHandle};
@@ -30,13 +31,13 @@ use sync_wrapper::SyncWrapper;
 /// assert_eq!(handle.get()?, "done");
 /// # Ok::<(), juc::TaskError>(())
 /// ```
+#[inline]
 pub fn future_task<T: Send + 'static, R: Runtime>(
     callable: impl FnOnce() -> T + Send + 'static,
     origin: Origin<R>,
 ) -> (Task<R>, TaskHandle<T, R>) {
     let promise = Arc::new(Promise::new(origin));
-    let task =
-        Task::of(Runnable::new(callable, Arc::clone(&promise), None::<fn()>), promise.ticket);
+    let task = Task::of(Runnable::new(callable, Arc::clone(&promise), || {}), promise.ticket);
     (task, TaskHandle::new(promise))
 }
 
@@ -50,7 +51,7 @@ pub(crate) fn future_task_then<T: Send + 'static, R: Runtime>(
     let promise = Arc::new(Promise::new(origin));
     let (ticket, handle) = (promise.ticket, TaskHandle::new(Arc::clone(&promise)));
     let shared = handle.share();
-    (Task::of(Runnable::new(callable, promise, Some(|| then(handle))), ticket), shared)
+    (Task::of(Runnable::new(callable, promise, || then(handle)), ticket), shared)
 }
 
 /// A task that a scheduled pool runs as `plan` says, and that keeps in `time` when it is next due.

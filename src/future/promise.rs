@@ -1,6 +1,7 @@
 //! `FutureTask`'s state machine, step for step.
 
 use super::TaskError;
+use super::waiters::Waiters;
 use crate::executor::Origin;
 use crate::failure::contain;
 use crate::fork_join::with_stand_in;
@@ -35,10 +36,12 @@ pub enum State {
 }
 
 impl Word for State {
+    #[inline]
     fn to_bits(self) -> u64 {
         self as u64
     }
 
+    #[inline]
     fn from_bits(bits: u64) -> Self {
         use State::{Cancelled, Completing, Exceptional, Interrupted, Interrupting, New, Normal};
         [New, Completing, Normal, Exceptional, Cancelled, Interrupting, Interrupted][bits as usize]
@@ -72,7 +75,7 @@ pub(super) struct Promise<T: Send + 'static, R: Runtime> {
 struct Cells<T, R: Runtime> {
     runner: Option<Thread<R>>,
     outcome: Outcome<T, R>,
-    waiters: Vec<Waiter<R>>,
+    waiters: Waiters<R>,
     audience: Audience,
 }
 
@@ -94,12 +97,6 @@ pub(super) enum Outcome<T, R: Runtime> {
     Dropped(DropReason),
 }
 
-#[derive(Hash)]
-enum Waiter<R: Runtime> {
-    Thread(Thread<R>),
-    Async(Opaque<Waker, R>),
-}
-
 /// Whether `await_done` has put its thread among the waiters.
 #[derive(Clone, Copy, PartialEq, Hash)]
 enum Queued {
@@ -108,11 +105,12 @@ enum Queued {
 }
 
 impl<T: Send + 'static, R: Runtime> Promise<T, R> {
+    #[inline]
     pub(super) fn new(origin: Origin<R>) -> Self {
         let cells = Cells {
             runner: None,
             outcome: Outcome::Absent,
-            waiters: Vec::new(),
+            waiters: Waiters::default(),
             audience: Audience::Owner,
         };
         let (state, cells) = (Atomic::new("future_state", State::New), Mutex::new("future", cells));
@@ -220,13 +218,7 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
 
     /// Has `waker` woken at completion, in place of any earlier one. The caller looks again after.
     pub(super) fn wake_at_completion(&self, waker: Waker) {
-        drop(self.with_cells(Opaque::new(waker), |cells, waker| {
-            let earlier =
-                cells.waiters.iter().position(|waiter| matches!(waiter, Waiter::Async(_)));
-            let earlier = earlier.map(|place| cells.waiters.remove(place));
-            cells.waiters.push(Waiter::Async(waker));
-            earlier
-        }));
+        drop(self.with_cells(Opaque::new(waker), |cells, waker| cells.waiters.set_waker(waker)));
     }
 
     /// The owning handle is gone. Of this and `set`, whichever comes second reports a failure.
@@ -274,11 +266,7 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
         R::repeat("await_done", (timeout, Queued::No), |(left, queued)| {
             let remove_waiter = || {
                 if queued == Queued::Yes {
-                    self.with_cells((), |cells, ()| {
-                        cells.waiters.retain(
-                            |waiter| !matches!(waiter, Waiter::Thread(thread) if *thread == me),
-                        );
-                    });
+                    self.with_cells((), |cells, ()| cells.waiters.remove(&me));
                 }
             };
             match self.state.get() {
@@ -296,7 +284,7 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
                     );
                 }
                 State::New if queued == Queued::No => {
-                    self.with_cells((), |cells, ()| cells.waiters.push(Waiter::Thread(me.clone())));
+                    self.with_cells((), |cells, ()| cells.waiters.add(me.clone()));
                     return Continue((left, Queued::Yes));
                 }
                 State::New => return Continue((me.park(left), queued)),
@@ -308,12 +296,7 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
 
     fn finish_completion(&self) {
         R::scope("finish_completion", (), |()| {
-            for waiter in self.with_cells((), |cells, ()| std::mem::take(&mut cells.waiters)) {
-                match waiter {
-                    Waiter::Thread(thread) => thread.unpark(),
-                    Waiter::Async(waker) => contain::<R>(|| waker.into_inner().wake()),
-                }
-            }
+            self.with_cells((), |cells, ()| std::mem::take(&mut cells.waiters)).wake_all();
         });
     }
 
@@ -323,6 +306,7 @@ impl<T: Send + 'static, R: Runtime> Promise<T, R> {
         }
     }
 
+    #[inline(always)]
     fn with_cells<I: Send + 'static, O: Hash>(
         &self,
         input: I,

@@ -20,8 +20,8 @@ pub(super) struct Runnable<F, Then: FnOnce(), T: Send + 'static, R: Runtime> {
 }
 
 impl<F, Then: FnOnce(), T: Send + 'static, R: Runtime> Runnable<F, Then, T, R> {
-    pub(super) fn new(callable: F, promise: Arc<Promise<T, R>>, then: Option<Then>) -> Self {
-        let (callable, then) = (SyncWrapper::new(Some(callable)), SyncWrapper::new(then));
+    pub(super) fn new(callable: F, promise: Arc<Promise<T, R>>, then: Then) -> Self {
+        let (callable, then) = (SyncWrapper::new(Some(callable)), SyncWrapper::new(Some(then)));
         Self { callable, then, promise, reason: DropReason::Unknown, is_accepted: false }
     }
 

@@ -18,8 +18,12 @@ use std::{fmt, io};
 /// rejected.into_task().run();
 /// # Ok::<(), juc::ConfigError>(())
 /// ```
-#[derive(Debug, Hash)]
-pub struct Rejected<R: Runtime = Os> {
+#[derive(Hash)]
+// Boxed, so that the result of each `execute` that succeeds is two words.
+pub struct Rejected<R: Runtime = Os>(Box<Refusal<R>>);
+
+#[derive(Hash)]
+struct Refusal<R: Runtime> {
     task: Task<R>,
     reason: Reason,
 }
@@ -27,28 +31,35 @@ pub struct Rejected<R: Runtime = Os> {
 impl<R: Runtime> Rejected<R> {
     /// The error with which an [`Executor`](crate::Executor) gives `task` back to its submitter.
     pub fn new(task: Task<R>, reason: Reason) -> Self {
-        Self { task: task.kept_back(DropReason::Rejected), reason }
+        Self(Box::new(Refusal { task: task.kept_back(DropReason::Rejected), reason }))
     }
 
     /// For a task that was accepted, and whose submitter still waits for it.
     pub(crate) fn abandoned(task: Task<R>, reason: Reason) -> Self {
-        Self { task: task.kept_back(DropReason::NoThread), reason }
+        Self(Box::new(Refusal { task: task.kept_back(DropReason::NoThread), reason }))
     }
 
     /// Why the task was not taken.
     pub fn reason(&self) -> &Reason {
-        &self.reason
+        &self.0.reason
     }
 
     /// The task, to run or to hand in again.
     pub fn into_task(self) -> Task<R> {
-        self.task
+        self.0.task
+    }
+}
+
+impl<R: Runtime> fmt::Debug for Rejected<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Refusal { task, reason } = &*self.0;
+        f.debug_struct("Rejected").field("task", task).field("reason", reason).finish()
     }
 }
 
 impl<R: Runtime> fmt::Display for Rejected<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the task was rejected: {}", self.reason)
+        write!(f, "the task was rejected: {}", self.0.reason)
     }
 }
 

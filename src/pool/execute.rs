@@ -44,7 +44,6 @@ impl<R: Runtime> PoolHandle<R> {
     /// # Errors
     /// The pool is shut down or saturated and the rejection handler refused the task, or it needed
     /// a thread that could not be started. The task will not run, and is in the error.
-    #[inline]
     #[track_caller]
     pub fn execute(&self, task: impl Into<Task<R>>) -> Result<Admission<R>, Rejected<R>> {
         let pool = &*self.shared;

@@ -1,6 +1,7 @@
-use super::buffered::{BufferedQueue, Store};
+use super::buffered::BufferedQueue;
 use super::chunked::Chunked;
 use super::index::{Index, SHORT_SCAN};
+use super::state::Store;
 use crate::runtime::{Os, Runtime};
 use crate::{Limit, Task, Ticket};
 use std::hash::{Hash, Hasher};
@@ -37,7 +38,7 @@ impl<R: Runtime> LinkedBlockingQueue<R> {
     /// # Panics
     /// If `capacity` is 0. A [`SynchronousQueue`](super::SynchronousQueue) holds no tasks.
     pub fn new(capacity: impl Into<Limit>) -> Self {
-        Self::of(Fifo::reserving(0), capacity.into())
+        Self::reserving(0, capacity.into())
     }
 }
 
@@ -47,7 +48,25 @@ impl<R: Runtime> ArrayBlockingQueue<R> {
     /// # Panics
     /// If `capacity` is 0. A [`SynchronousQueue`](super::SynchronousQueue) holds no tasks.
     pub fn new(capacity: usize) -> Self {
-        Self::of(Fifo::reserving(capacity), capacity.into())
+        Self::reserving(capacity, capacity.into())
+    }
+}
+
+impl<Memory: Send + 'static, R: Runtime> BufferedQueue<Fifo<Memory, R>, R> {
+    /// Gives it the inbox that it has from the start unless its runtime
+    /// [counts steps](Runtime::COUNTS_STEPS). It is for checking that inbox in a model.
+    #[must_use]
+    pub fn with_inbox(mut self) -> Self {
+        self.0.add_inbox(|| Fifo::reserving(0));
+        self
+    }
+
+    fn reserving(tasks: usize, capacity: Limit) -> Self {
+        let mut queue = Self::of(Fifo::reserving(tasks), capacity);
+        if !R::COUNTS_STEPS {
+            queue.0.add_inbox(|| Fifo::reserving(tasks));
+        }
+        queue
     }
 }
 

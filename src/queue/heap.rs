@@ -1,7 +1,7 @@
 //! The order of a delay queue.
 
-use super::buffered::{NotReady, Store};
 use super::shelf::{Shelf, Slot};
+use super::state::{NotReady, Store};
 use crate::runtime::Runtime;
 use crate::{Task, Ticket};
 use std::cmp::{Ordering, Reverse};
@@ -13,7 +13,6 @@ use std::time::Duration;
 const FIRST_ARRIVAL: u64 = 1 << 63;
 
 /// Tasks by due time, and in the order of their submission among equals.
-// The least entry is never stale.
 pub struct TimerHeap<R: Runtime> {
     /// Entries that came in order, as timeouts of one length do, and so need no sifting.
     sorted: VecDeque<Entry>,
@@ -38,8 +37,9 @@ impl<R: Runtime> TimerHeap<R> {
     }
 
     /// The task that is due first.
-    pub(super) fn head(&self) -> Option<&Task<R>> {
-        self.tasks.get(self.least()?.slot)
+    pub(super) fn head(&mut self) -> Option<&Task<R>> {
+        let least = self.least()?;
+        self.tasks.get(least.slot)
     }
 
     pub(super) fn remove_if(&mut self, unwanted: impl Fn(&Task<R>) -> bool) -> Vec<Task<R>> {
@@ -72,9 +72,17 @@ impl<R: Runtime> TimerHeap<R> {
         }
     }
 
-    fn least(&self) -> Option<Entry> {
-        let firsts = self.sorted.front().into_iter().chain(self.heap.peek().map(|entry| &entry.0));
-        firsts.min().copied()
+    /// Stale entries are passed over only here. Many that are cancelled together are then
+    /// compacted away, and never sifted.
+    fn least(&mut self) -> Option<Entry> {
+        loop {
+            let top = self.heap.peek().map(|entry| &entry.0);
+            let least = *self.sorted.front().into_iter().chain(top).min()?;
+            if self.tasks.get(least.slot).is_some() {
+                return Some(least);
+            }
+            self.release(least);
+        }
     }
 
     fn release(&mut self, least: Entry) -> Option<Task<R>> {
@@ -84,8 +92,7 @@ impl<R: Runtime> TimerHeap<R> {
         self.tasks.release(least.slot)
     }
 
-    /// Follows each removal.
-    fn drop_stale_entries(&mut self) {
+    fn compact_if_sparse(&mut self) {
         if self.tasks.is_sparse() {
             let mut rehouse = self.tasks.compact();
             let mut heap = std::mem::take(&mut self.heap).into_vec();
@@ -94,9 +101,6 @@ impl<R: Runtime> TimerHeap<R> {
             self.heap = heap.into();
             self.sorted.retain_mut(|entry| rehouse(&mut entry.slot));
             self.sorted.shrink_to_fit();
-        }
-        while let Some(stale) = self.least().filter(|least| self.tasks.get(least.slot).is_none()) {
-            self.release(stale);
         }
     }
 }
@@ -108,11 +112,11 @@ impl<R: Runtime> Store<R> for TimerHeap<R> {
         |task| self.push(task)
     }
 
-    fn is_news(&self, ticket: Ticket<R>) -> bool {
+    fn is_news(&mut self, ticket: Ticket<R>) -> bool {
         self.head().is_some_and(|head| head.ticket() == ticket)
     }
 
-    fn readiness(&self) -> Result<(), NotReady> {
+    fn readiness(&mut self) -> Result<(), NotReady> {
         let least = self.least().ok_or(NotReady::Empty)?;
         let due = Duration::new(least.seconds, least.nanos);
         let delay = if due.is_zero() { due } else { due.saturating_sub(R::now()) };
@@ -121,13 +125,13 @@ impl<R: Runtime> Store<R> for TimerHeap<R> {
 
     fn pop(&mut self) -> Task<R> {
         let task = self.least().and_then(|least| self.release(least));
-        self.drop_stale_entries();
+        self.compact_if_sparse();
         task.expect("the queue is not empty")
     }
 
     fn remove(&mut self, ticket: Ticket<R>) -> Option<Task<R>> {
         let task = self.tasks.remove(ticket)?;
-        self.drop_stale_entries();
+        self.compact_if_sparse();
         Some(task)
     }
 

@@ -69,10 +69,10 @@ impl Hasher for Spread {
 
     /// Tickets that were made together tend to be removed together, so they stay neighbours.
     fn finish(&self) -> u64 {
-        const NEIGHBOURS: u64 = 8;
+        const NEIGHBOURS: u64 = 16;
         let street = (self.0 / NEIGHBOURS).wrapping_mul(GOLDEN).rotate_left(26);
         // The map takes a place from the low bits, and a tag from the high ones.
-        street.wrapping_mul(NEIGHBOURS) ^ (self.0 % NEIGHBOURS * (1 << 61 | 1))
+        street.wrapping_mul(NEIGHBOURS) ^ (self.0 % NEIGHBOURS * (1 << 60 | 1))
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod buffered;
 mod chunked;
+mod contents;
 mod delay;
 mod fifo;
 mod guest;
@@ -12,6 +13,7 @@ mod heap;
 mod index;
 mod priority;
 mod shelf;
+mod state;
 
 pub use buffered::BufferedQueue;
 pub use delay::DelayQueue;

@@ -1,5 +1,6 @@
-use super::buffered::{BufferedQueue, Store};
+use super::buffered::BufferedQueue;
 use super::shelf::{Shelf, Slot};
+use super::state::Store;
 use crate::runtime::{Os, Runtime};
 use crate::{Limit, Task, Ticket};
 use std::cmp::Ordering;

@@ -68,6 +68,16 @@ pub unsafe trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     type Lease: Lease;
     /// A name that no other live value has.
     type Identity: Copy + Debug + Eq + Hash + Send + Sync + 'static;
+    /// An identity that is only ever hashed, so that real threads can make do with `()`.
+    type Stamp: Copy + Hash + Send + Sync + 'static;
+
+    /// Whether each shared step makes a search longer. If so, a first-in, first-out queue is one
+    /// lock, with no [inbox](crate::queue::BufferedQueue::with_inbox), and the two forms are checked
+    /// against each other.
+    const COUNTS_STEPS: bool = false;
+
+    /// Makes a stamp, which stands for what an [`identity`](Self::identity) would.
+    fn stamp() -> Self::Stamp;
 
     /// Makes an identity. In a model it also stands for all that this thread has observed, and so
     /// for whatever a closure made before it has captured.
@@ -118,6 +128,12 @@ pub unsafe trait Runtime: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     fn spin_until(is_ready: impl Fn() -> bool) -> bool {
         let _ = is_ready;
         false
+    }
+
+    /// Waits a few microseconds if `is_wanted`, so that another thread gets a run of work done
+    /// undisturbed. A model neither waits nor asks.
+    fn give_way_if(is_wanted: impl Fn() -> bool) {
+        let _ = is_wanted;
     }
 
     /// Any number below `count`, where every one of them is correct. A search tries them all.

@@ -1,12 +1,12 @@
 use super::Runtime;
 use std::hash::{Hash, Hasher};
 
-/// A value of any type, which hashes as an identity that was made after it.
-pub(crate) struct Opaque<T, R: Runtime>(T, R::Identity);
+/// A value of any type, which hashes as a stamp that was made after it.
+pub(crate) struct Opaque<T, R: Runtime>(T, R::Stamp);
 
 impl<T, R: Runtime> Opaque<T, R> {
     pub(crate) fn new(value: T) -> Self {
-        Self(value, R::identity())
+        Self(value, R::stamp())
     }
 
     pub(crate) fn get(&self) -> &T {

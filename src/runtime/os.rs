@@ -11,7 +11,7 @@ use crate::failure::contain;
 use crate::thread::{Thread, ThreadSpec};
 use mutex::OsMutex;
 use parker::OsParker;
-use spin::spin_until;
+use spin::{LONGEST_SPIN, spin_until};
 use std::cell::{Cell, OnceCell};
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
@@ -30,6 +30,9 @@ pub enum Os {}
 /// Threads take identities in blocks, so that making a task touches no shared cache line.
 const IDENTITY_BLOCK: u64 = 1 << 16;
 
+/// Long enough for a submitter to queue a hundred tasks, and short beside a wake-up.
+const GIVE_WAY: Duration = Duration::from_micros(4);
+
 thread_local! {
     static CURRENT: OnceCell<Thread> = const { OnceCell::new() };
     static LOCALS: Locals<Os> = Locals::default();
@@ -47,6 +50,10 @@ unsafe impl Runtime for Os {
     type Cell<T: Hash> = OsCell<T>;
     type Lease = OsLease;
     type Identity = u64;
+    type Stamp = ();
+
+    #[inline]
+    fn stamp() {}
 
     #[inline]
     fn identity() -> u64 {
@@ -142,6 +149,13 @@ unsafe impl Runtime for Os {
     fn spin_until(is_ready: impl Fn() -> bool) -> bool {
         spin_until(is_ready)
     }
+
+    #[inline]
+    fn give_way_if(is_wanted: impl Fn() -> bool) {
+        if is_wanted() {
+            spin::pause_for(GIVE_WAY);
+        }
+    }
 }
 
 /// `LocalKey::with`, but inlined, and with a stand-in for a local that is gone: a pool kept in
@@ -181,7 +195,8 @@ impl Serial {
     }
 }
 
-/// A flag that no checker sees. Only [`Runtime::spin_until`] may read it, which no model runs.
+/// A flag that no checker sees. It may decide only how long a thread polls or pauses, so it is
+/// read only within [`Runtime::spin_until`] and [`Runtime::give_way_if`].
 #[derive(Default)]
 pub(crate) struct Hint(AtomicBool);
 

@@ -205,6 +205,11 @@ impl<R: Runtime> Condition<R> {
         self.conclude(waiter, result)
     }
 
+    /// Whether any thread waits and has yet to be signalled.
+    pub fn has_waiters(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
     /// Picks the thread that has waited longest. The caller must [unpark](Thread::unpark) it.
     #[must_use]
     #[inline]

@@ -6,6 +6,7 @@ mod common;
 
 mod admission;
 mod completion;
+mod deep_queues;
 mod futures;
 mod invoke;
 mod monitoring;
@@ -14,6 +15,7 @@ mod queues;
 mod scheduled;
 mod settings;
 mod shutdown;
+mod tasks;
 mod threads;
 
 mod prelude {

@@ -44,6 +44,13 @@ unsafe impl Runtime for Sim {
     type Cell<T: Hash> = SimMutex<T>;
     type Lease = SimLease;
     type Identity = Identity;
+    type Stamp = Identity;
+
+    const COUNTS_STEPS: bool = true;
+
+    fn stamp() -> Identity {
+        Self::identity()
+    }
 
     /// A thread's memory differs from every other live thread's, and never recurs once it has made
     /// an identity: see `repeat`.

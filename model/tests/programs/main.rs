@@ -3,6 +3,7 @@
 
 mod extended_pools;
 mod failures;
+mod inbox;
 mod primitives;
 mod unseen_state;
 

@@ -3,12 +3,18 @@
 //! A thread that finds it locked stays away for a while. The holder then keeps the cache lines for
 //! a run of operations, which is several times as fast as passing them to and fro for each.
 
+use super::spin::pause_for;
 use super::{Mutex, lock};
 use std::sync::{self, MutexGuard, TryLockError};
-use std::{hint, thread};
+use std::thread;
+use std::time::Duration;
 
-/// How many pauses come before each further try, from about a microsecond's worth. Then it sleeps.
-const BACK_OFF: [u32; 7] = [64, 128, 256, 512, 1024, 1024, 1024];
+/// The pause doubles with each try. After the last, the thread sleeps.
+const FIRST_PAUSE: Duration = Duration::from_nanos(125);
+const TRIES: u32 = 9;
+
+/// By now the holder may be waiting for this processor.
+const FIRST_YIELD: u32 = 5;
 
 pub struct OsMutex<T>(sync::Mutex<T>);
 
@@ -24,12 +30,11 @@ impl<T> OsMutex<T> {
 
     #[cold]
     fn lock_contended(&self) -> MutexGuard<'_, T> {
-        for (round, pauses) in BACK_OFF.into_iter().enumerate() {
-            // The holder may be waiting for this processor.
-            if round > 0 {
+        for round in 0..TRIES {
+            if round >= FIRST_YIELD {
                 thread::yield_now();
             }
-            (0..pauses).for_each(|_| hint::spin_loop());
+            pause_for(FIRST_PAUSE * (1 << round));
             if let Some(guard) = self.try_lock() {
                 return guard;
             }

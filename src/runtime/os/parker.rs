@@ -1,6 +1,6 @@
 //! A permit that costs a system call only if its thread is asleep.
 
-use super::{AtomicU8, Condvar, StdMutex, spin_until};
+use super::{AtomicU8, Condvar, LONGEST_SPIN, StdMutex, spin_until};
 use std::sync::PoisonError;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
@@ -21,8 +21,11 @@ pub struct OsParker {
 impl OsParker {
     /// Takes the permit, or gives up once `time_left` is zero. `None` is no limit.
     fn wait(&self, time_left: impl Fn() -> Option<Duration>) {
-        let is_over = || self.state.load(SeqCst) == GIVEN || time_left() == Some(Duration::ZERO);
-        if !spin_until(is_over) {
+        let is_given = || self.state.load(SeqCst) == GIVEN;
+        let is_over = || is_given() || time_left() == Some(Duration::ZERO);
+        // Polling through a short wait would keep a processor busy under a run of timers.
+        let may_spin = time_left().is_none_or(|left| left > LONGEST_SPIN);
+        if !(may_spin && spin_until(is_given)) {
             let mut bed = self.bed.lock().unwrap_or_else(PoisonError::into_inner);
             let is_asleep = self.state.compare_exchange(EMPTY, ASLEEP, SeqCst, SeqCst).is_ok();
             while is_asleep && !is_over() {

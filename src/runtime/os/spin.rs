@@ -6,7 +6,7 @@ use std::{hint, thread};
 
 /// A little more than a sleep and a wake-up take, so that two threads which wait for each other
 /// can get from sleeping in turn to polling.
-const LONGEST_SPIN: Duration = Duration::from_micros(40);
+pub(super) const LONGEST_SPIN: Duration = Duration::from_micros(40);
 
 /// About a microsecond's worth. Between such bursts the thread yields, as the one that it waits
 /// for may need its processor.
@@ -65,5 +65,14 @@ fn poll(is_ready: impl Fn() -> bool) -> bool {
         if burst() {
             return true;
         }
+    }
+}
+
+/// Keeps off shared memory for `duration`, which is too short for a sleep.
+#[cold]
+pub(super) fn pause_for(duration: Duration) {
+    let start = Instant::now();
+    while start.elapsed() < duration {
+        hint::spin_loop();
     }
 }

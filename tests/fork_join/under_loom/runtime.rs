@@ -35,6 +35,9 @@ unsafe impl Runtime for Loom {
     type Cell<T: Hash> = Cell<T>;
     type Lease = <Os as Runtime>::Lease;
     type Identity = u64;
+    type Stamp = ();
+
+    fn stamp() {}
 
     fn identity() -> u64 {
         Os::identity()
