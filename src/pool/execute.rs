@@ -48,7 +48,7 @@ impl<R: Runtime> PoolHandle<R> {
     pub fn execute(&self, task: impl Into<Task<R>>) -> Result<Admission<R>, Rejected<R>> {
         let pool = &*self.shared;
         // Each further round is a handler calling `execute` again, which in Java is a recursion.
-        R::repeat("execute", task.into().in_current_span(), |task| {
+        let admission = R::repeat("execute", task.into().in_current_span(), |task| {
             if pool.timers.is_some() {
                 return self.delayed_execute(task);
             }
@@ -92,7 +92,10 @@ impl<R: Runtime> PoolHandle<R> {
                     self.reject(task, if closed { Reason::ShutDown } else { reason })
                 }
             }
-        })
+        })?;
+        // Passed on whole, the result would be read in one piece just after it was written in two,
+        // which stalls the processor.
+        Ok(admission)
     }
 
     /// Takes a task out of the queue, if it is still there.
