@@ -5,6 +5,7 @@
 use juc::Semantics;
 use juc::completable::CompletableFuture;
 use juc_model::engines::{Check, Engine, Sampling};
+use juc_model::scenario::Clock;
 use juc_model::{Program, Sharing, Sim, Verdict, races};
 use std::time::Duration;
 
@@ -72,6 +73,21 @@ fn the_search_lets_a_timeout_win_and_lose() {
         });
         assert_eq!(program.sharing(Sharing::OnlyChecked).search().findings.len(), 1);
     }
+}
+
+#[test]
+fn a_stage_after_one_timeout_can_wait_for_another() {
+    let program = Program::new("two timeouts", || {
+        let second = Duration::from_secs(1);
+        let (first, other) =
+            (CompletableFuture::<(), Sim>::default(), CompletableFuture::default());
+        let awaited = other.copy();
+        let stage = first.clone().then_apply(|()| awaited.join().unwrap());
+        first.complete_on_timeout((), second);
+        CompletableFuture::<u8, Sim>::complete_on_timeout(other, 7, second);
+        assert_eq!(stage.join().unwrap(), 7);
+    });
+    program.sharing(Sharing::OnlyChecked).clock(Clock::Patient).verify();
 }
 
 /// It is long enough for the oldest inputs to be read as the others come.
