@@ -1,35 +1,34 @@
 //! The queue in which tasks that were handed in wait for a free worker.
 
+use crate::queue::{Fifo, OnDemand, Store};
 use crate::runtime::{Atomic, Mutex, Padded, Runtime};
 use crate::{Task, Ticket};
-use std::collections::VecDeque;
 use std::hash::Hash;
-use std::mem;
+use std::{iter, mem};
 
 /// First in, first out. Submitters fill one buffer while workers empty another, so the two sides
 /// meet only to swap them. `outlet` is locked before `inlet`.
 pub(super) struct Submissions<R: Runtime> {
     inlet: Padded<R::Mutex<Inlet<R>>>,
-    outlet: Padded<R::Mutex<VecDeque<Task<R>>>>,
+    outlet: Padded<R::Mutex<Buffer<R>>>,
     /// Written under `inlet`. It stays set until someone finds both buffers empty.
     occupied: Padded<R::Atomic<bool>>,
 }
 
 #[derive(Hash)]
 struct Inlet<R: Runtime> {
-    tasks: VecDeque<Task<R>>,
+    tasks: Buffer<R>,
     closed: bool,
 }
 
-/// How many tasks' worth of room an empty buffer keeps after a burst.
-const KEPT_CAPACITY: usize = 4096;
+type Buffer<R> = Fifo<OnDemand, R>;
 
 impl<R: Runtime> Submissions<R> {
     pub(super) fn new() -> Self {
-        let inlet = Inlet { tasks: VecDeque::new(), closed: false };
+        let inlet = Inlet { tasks: Buffer::reserving(0), closed: false };
         Self {
             inlet: Padded(Mutex::new("inlet", inlet)),
-            outlet: Padded(Mutex::new("outlet", VecDeque::new())),
+            outlet: Padded(Mutex::new("outlet", Buffer::reserving(0))),
             occupied: Padded(Atomic::new("occupied", false)),
         }
     }
@@ -53,10 +52,10 @@ impl<R: Runtime> Submissions<R> {
             if inlet.closed {
                 return Err(task);
             }
-            if inlet.tasks.is_empty() {
+            if inlet.tasks.len() == 0 {
                 self.occupied.compare_and_set(false, true);
             }
-            inlet.tasks.push_back(task);
+            inlet.tasks.make_place_for(&task)(task);
             Ok(())
         })
     }
@@ -67,15 +66,14 @@ impl<R: Runtime> Submissions<R> {
                 return None;
             }
             let mut outlet = self.outlet.lock();
-            let task = outlet.pop_front();
-            if !outlet.is_empty() {
+            let task = outlet.poll();
+            if outlet.len() > 0 {
                 return task;
             }
-            outlet.shrink_to(KEPT_CAPACITY);
             let mut inlet = self.inlet.lock();
             mem::swap(&mut *outlet, &mut inlet.tasks);
-            let task = task.or_else(|| outlet.pop_front());
-            if outlet.is_empty() {
+            let task = task.or_else(|| outlet.poll());
+            if outlet.len() == 0 {
                 self.occupied.set(false);
             }
             task
@@ -83,27 +81,25 @@ impl<R: Runtime> Submissions<R> {
     }
 
     pub(super) fn remove(&self, ticket: Ticket<R>) -> Option<Task<R>> {
-        self.with_all(|tasks| {
-            let place = tasks.iter().position(|task| task.ticket() == ticket)?;
-            tasks.remove(place)
-        })
+        self.with_both(|older, newer| older.remove(ticket).or_else(|| newer.remove(ticket)))
     }
 
     pub(super) fn drain(&self) -> Vec<Task<R>> {
-        self.with_all(|tasks| mem::take(tasks).into())
+        self.with_both(|older, newer| {
+            iter::from_fn(|| older.poll().or_else(|| newer.poll())).collect()
+        })
     }
 
     pub(super) fn close(&self) {
         R::scope("", (), |()| self.inlet.lock().closed = true);
     }
 
-    fn with_all<O: Hash>(&self, f: impl Fn(&mut VecDeque<Task<R>>) -> O + Sync) -> O {
+    fn with_both<O: Hash>(&self, f: impl Fn(&mut Buffer<R>, &mut Buffer<R>) -> O + Sync) -> O {
         R::scope("", (), |()| {
             let mut outlet = self.outlet.lock();
             let mut inlet = self.inlet.lock();
-            outlet.append(&mut inlet.tasks);
-            let result = f(&mut outlet);
-            self.occupied.set(!outlet.is_empty());
+            let result = f(&mut outlet, &mut inlet.tasks);
+            self.occupied.set(outlet.len() + inlet.tasks.len() > 0);
             result
         })
     }

@@ -71,7 +71,7 @@ impl<Memory: Send + 'static, R: Runtime> BufferedQueue<Fifo<Memory, R>, R> {
 }
 
 impl<Memory, R: Runtime> Fifo<Memory, R> {
-    fn reserving(tasks: usize) -> Self {
+    pub(crate) fn reserving(tasks: usize) -> Self {
         let line = Chunked::reserving(tasks);
         Self { line, len: 0, passed: 0, index: Index::UNBUILT, memory: PhantomData }
     }

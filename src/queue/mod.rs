@@ -22,6 +22,7 @@ pub(crate) use guest::Guest;
 pub use handoff::SynchronousQueue;
 pub use heap::TimerHeap;
 pub use priority::{ByPriority, PriorityBlockingQueue};
+pub(crate) use state::Store;
 
 use crate::runtime::{Os, Runtime};
 use crate::sync::{Timeout, WaitError};

@@ -87,6 +87,18 @@ fn a_cancelled_submission_leaves_the_queue() {
 }
 
 #[test]
+fn submissions_keep_their_order_when_many_are_cancelled() {
+    let pool = pool(1);
+    let (gate, (sender, ran)) = (occupy(&pool), mpsc::channel());
+    let handles: Vec<_> = (0..3000).map(|n| pool.submit(sends(&sender, n)).unwrap()).collect();
+    let cancelled = (0..3000).map(|n| n * 7 % 3000).filter(|n| n % 3 > 0);
+    cancelled.for_each(|n| assert!(handles[n].cancel()));
+    assert_eq!(pool.queued_submission_count(), 1000);
+    drop(gate);
+    (0..3000).step_by(3).for_each(|n| assert_eq!(next(&ran), n));
+}
+
+#[test]
 fn the_interrupt_of_a_cancelled_task_does_not_reach_the_next() {
     let (pool, (sender, started)) = (pool(1), mpsc::channel());
     let start = sends(&sender, ());
