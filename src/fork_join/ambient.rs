@@ -28,7 +28,10 @@ pub(crate) struct Local<R: Runtime> {
 impl<R: Runtime> Local<R> {
     #[inline(always)]
     pub(super) fn with<T>(f: impl FnOnce(&Self) -> T) -> T {
-        R::with_locals(|locals| f(&locals.fork_join))
+        R::with_locals(
+            #[inline(always)]
+            |locals| f(&locals.fork_join),
+        )
     }
 
     /// The worker whose task this thread is running.
