@@ -6,7 +6,7 @@ use common::{DEADLOCK, scenario_path, verify_each, verify_under_loom_and_shuttle
 use juc::Semantics;
 use juc_model::scenario::Clock;
 use juc_model::trace::{Detail, SavedTrace};
-use juc_model::{Scenario, Search};
+use juc_model::{Scenario, Search, Verdict};
 
 fn load(name: &str) -> Scenario {
     Scenario::load(&scenario_path(name)).unwrap()
@@ -21,6 +21,22 @@ fn the_search_verifies_the_futures() {
 #[test]
 fn the_search_finds_each_queue_as_good_as_a_sequential_one() {
     verify_each("queues", &[Semantics::Juc]);
+}
+
+#[test]
+fn so_is_a_queue_with_its_inbox() {
+    for name in ["linked.mixed", "linked.put-take", "array.mixed", "array.put-take"] {
+        let mut scenario = load(&format!("queues/{name}.toml"));
+        let without = Search::new(&scenario, Semantics::Juc).run();
+        scenario.pool.inbox = true;
+        let with = Search::new(&scenario, Semantics::Juc).run();
+        assert_eq!(
+            (with.verdict(), &with.outcomes),
+            (Verdict::Verified, &without.outcomes),
+            "{name}"
+        );
+        assert!(with.states > without.states, "{name}");
+    }
 }
 
 #[test]

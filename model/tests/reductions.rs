@@ -161,6 +161,36 @@ fn each_reduction_changes_nothing_on_many_generated_scenarios() {
     compare_generated(1_000, 1_000);
 }
 
+/// A scenario's queue is one lock unless it asks for the inbox, so that is a reduction too.
+fn compare_inboxes(first_seed: u64, wanted: usize) {
+    let is_compared = |&seed: &u64| {
+        let mut dice = Seeded::new(seed);
+        let mut text = generated(&mut dice, seed);
+        if seed % 2 == 0 {
+            text += &checks(&mut dice);
+        }
+        let text_with_inbox = text.replacen("[pool]\n", "[pool]\ninbox = true\n", 1);
+        let Ok(with_inbox) = Scenario::parse("test.toml", &text_with_inbox) else { return false };
+        let (plain, semantics) = (scenario(&text), Semantics::ALL[(seed / 2 % 2) as usize]);
+        let Some(reduced) = search_if_small(&plain, semantics) else { return false };
+        assert!(with_inbox.pool.inbox);
+        assert_same(&with_inbox, semantics, &reduced, &[]);
+        true
+    };
+    assert_eq!((first_seed..).filter(is_compared).take(wanted).count(), wanted);
+}
+
+#[test]
+fn the_inbox_changes_nothing_on_generated_scenarios() {
+    compare_inboxes(0, 100);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_inbox_changes_nothing_on_many_generated_scenarios() {
+    compare_inboxes(1_000, 1_000);
+}
+
 /// Among these are spins, endless retries and strands, which only some schedules show.
 #[test]
 fn diagrams_find_each_defect_of_the_jdk_and_verify_its_repair() {

@@ -130,6 +130,12 @@ impl<R: Instrumented> Stage<R> {
             return (PoolHandle::clone(&pool), Some(pool));
         }
         let queue: Box<dyn BlockingQueue<R>> = match settings.queue {
+            QueueKind::Linked(most) if settings.inbox => {
+                Box::new(LinkedBlockingQueue::new(most).with_inbox())
+            }
+            QueueKind::Array(most) if settings.inbox => {
+                Box::new(ArrayBlockingQueue::new(most).with_inbox())
+            }
             QueueKind::Linked(most) => Box::new(LinkedBlockingQueue::new(most)),
             QueueKind::Array(most) => Box::new(ArrayBlockingQueue::new(most)),
             QueueKind::Handoff => Box::new(SynchronousQueue::new()),

@@ -112,6 +112,8 @@ pub struct PoolSettings {
     pub max: Limit,
     /// The queue.
     pub queue: QueueKind,
+    /// Whether that has its [inbox](juc::queue::BufferedQueue::with_inbox), as on real threads.
+    pub inbox: bool,
     /// How long a worker above core size stays idle.
     pub keep_alive: Duration,
     /// Whether workers within core size time out too.

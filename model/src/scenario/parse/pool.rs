@@ -8,12 +8,13 @@ use crate::scenario::{Policy, PoolKind, PoolSettings, QueueKind, TimerPolicy};
 use juc::{ConfigError, Limit, Semantics, ThreadPoolExecutor};
 use std::time::Duration;
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "kind",
     "core",
     "max",
     "queue",
     "capacity",
+    "inbox",
     "keep-alive",
     "core-timeout",
     "reject",
@@ -51,7 +52,7 @@ const QUEUES: [(&str, Queue); 6] = [
 ];
 
 pub fn settings(table: Entry, semantics: &[Semantics]) -> Parsed<PoolSettings> {
-    let [kind, core, max, queue, capacity, keep_alive, core_timeout, reject, policies @ ..] =
+    let [kind, core, max, queue, capacity, inbox, keep_alive, core_timeout, reject, policies @ ..] =
         document::fields(document::entries_of(Some(table))?, KEYS)?;
     let kind = pool_kind(kind, [max, queue, capacity], policies)?;
     let core =
@@ -70,6 +71,7 @@ pub fn settings(table: Entry, semantics: &[Semantics]) -> Parsed<PoolSettings> {
         core: core_size,
         max: max.map_or(Ok(default_max), Entry::limit)?,
         queue,
+        inbox: inbox.map_or(Ok(false), |inbox| has_inbox(inbox, queue))?,
         keep_alive: keep_alive.map_or(Ok(default_keep_alive), Entry::duration)?,
         core_timeout: core_timeout.map_or(Ok(false), Entry::switch)?,
         reject: reject.map_or(Ok(Policy::Abort), |reject| {
@@ -134,6 +136,13 @@ fn queue_kind(table: Entry, queue: Option<Entry>, capacity: Option<Entry>) -> Pa
         (Queue::Array, Limit::AtMost(slots)) => Ok(QueueKind::Array(slots)),
         (Queue::Growing(kind), limit) => Ok(kind(limit)),
         (Queue::Handoff(kind), _) => Ok(kind),
+    }
+}
+
+fn has_inbox(inbox: Entry, queue: QueueKind) -> Parsed<bool> {
+    match queue {
+        QueueKind::Linked(_) | QueueKind::Array(_) => inbox.switch(),
+        _ => Err(inbox.key.mistake("only a linked or an array queue has an `inbox`")),
     }
 }
 
