@@ -128,11 +128,11 @@ impl<S: Store<R>, R: Runtime> BlockingQueue<R> for BufferedQueue<S, R> {
     }
 
     fn len(&self) -> usize {
-        self.look("queue.len", |tasks| tasks.len())
+        R::scope("queue.len", (), |()| self.0.len())
     }
 
     fn is_empty(&self) -> bool {
-        self.look("queue.is_empty", |tasks| tasks.len() == 0)
+        R::scope("queue.is_empty", (), |()| self.0.len() == 0)
     }
 
     fn capacity(&self) -> Limit {

@@ -8,8 +8,8 @@
 //! 2. While there are tasks and takers wait, one of them has been woken. Each taker that leaves a
 //!    task behind wakes the next, as in the JDK's linked queue.
 //! 3. A taker that finds a task in the state, and no one waiting, needs only the state's lock.
-//! 4. All else holds both locks, the state's first. It empties the inbox into the state, and gives
-//!    the inbox its room as it leaves.
+//! 4. All else holds both locks, the state's first. Unless it only counts, it empties the inbox into
+//!    the state, and gives the inbox its room as it leaves.
 
 use super::state::{Relay, State, Store, Taken, Wake};
 use crate::runtime::{Hint, Mutex, Padded, Runtime};
@@ -91,6 +91,13 @@ impl<S: Store<R>, R: Runtime> Contents<S, R> {
         let wake = state.added(ticket);
         self.leave(state, inbox);
         Ok((ticket, wake))
+    }
+
+    /// It moves no task, so that a model can ask between two steps.
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        let state = self.state.data.lock();
+        state.tasks.len() + self.inbox.as_ref().map_or(0, |part| part.data.lock().tasks.len())
     }
 
     /// Lends the state, with every task in it.
