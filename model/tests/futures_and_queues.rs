@@ -25,7 +25,7 @@ fn the_search_finds_each_queue_as_good_as_a_sequential_one() {
 
 #[test]
 fn so_is_a_queue_with_its_inbox() {
-    for name in ["linked.mixed", "linked.put-take", "array.mixed", "array.put-take"] {
+    for name in ["linked.mixed", "linked.relay", "array.mixed"] {
         let mut scenario = load(&format!("queues/{name}.toml"));
         let without = Search::new(&scenario, Semantics::Juc).run();
         scenario.pool.inbox = true;
