@@ -249,7 +249,18 @@ fn scheduled_pools(dice: &mut Seeded) -> Scenarios {
         scenario.hooks = Default::default();
         (scenario, 20)
     };
-    (0..1000).map(|_| emptied(scenario(&racing_with_timers(dice, 6)))).collect()
+    let generated = (0..1000).map(|_| emptied(scenario(&racing_with_timers(dice, 6))));
+    generated.chain((0..40).map(|steps| (stop_after_a_period(steps), 200))).collect()
+}
+
+/// With the right number of `steps`, the pool stops just as the task goes back into the queue.
+fn stop_after_a_period(steps: usize) -> Scenario {
+    let dawdling = "'set-remove-on-cancel off', ".repeat(steps);
+    scenario(&format!(
+        "until = '2ms'
+         pool = {{ kind = 'scheduled', core = 1 }}
+         threads.a = ['schedule-at-rate A 1ms 1ms', 'sleep 1ms', {dawdling}'shutdown-now']"
+    ))
 }
 
 fn sample(paths: &mut Paths, scenarios: fn(&mut Seeded) -> Scenarios, seed: u64) {
