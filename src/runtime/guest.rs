@@ -8,8 +8,14 @@ use std::any::type_name;
 use std::panic::Location;
 
 /// Whether the type `Code`, such as that of a closure, was written in this library.
+#[inline(always)]
 pub fn is_own_code<Code: ?Sized>() -> bool {
-    type_name::<Code>().trim_start_matches(['&', '<']).starts_with("juc::")
+    // As bytes, so that the compiler works it out.
+    let mut name = type_name::<Code>().as_bytes();
+    while let [b'&' | b'<', rest @ ..] = name {
+        name = rest;
+    }
+    name.starts_with(b"juc::")
 }
 
 /// Whether `location` is in this library's source.
